@@ -1,0 +1,112 @@
+import type { LocalProblem, Normalisation, Picture, Problem } from './problem.ts';
+import type { Arithmetic, ExplanationStep, Method, RadiusReport, Report } from './report.ts';
+
+export interface LayerInfo {
+  name: string;
+  /** The model's operator, such as "Conv". */
+  type: string;
+  kind: 'input' | 'affine' | 'activation' | 'product' | 'maximum' | 'softmax';
+  shape: number[];
+  size: number;
+  sources: number[];
+  parameters: number;
+  /** The first neuron's function, for an activation. */
+  activation?: Activation;
+}
+
+export interface Activation {
+  name: string;
+  a: number;
+  b: number;
+}
+
+export interface ModelInfo {
+  /** Of the model's bytes, after any gzip is undone, and of its weight files. */
+  sha256: string;
+  inputs: { name: string; shape: number[] }[];
+  outputs: { name: string; shape: number[] }[];
+  inputSize: number;
+  outputSize: number;
+  layers: LayerInfo[];
+  outputLayer: number;
+  scoresLayer: number;
+  parameters: number;
+  /** What the input's shape suggests, if it looks like a picture. */
+  picture: Picture | null;
+}
+
+/** A chain of dense layers, as people write small networks by hand. `weights[output][input]`. */
+export interface DenseNetwork {
+  layers: { weights: number[][]; bias: number[]; activation?: Activation }[];
+}
+
+export interface Options {
+  method?: Method;
+  arithmetic?: Arithmetic;
+  /** In work units, which are the same on every machine. */
+  budget?: number;
+  /** In seconds. */
+  timeout?: number;
+  seed?: number;
+  detail?: boolean;
+}
+
+export interface Control<R> {
+  /** Aborting resolves the call with what is known so far, as `unknown: cancelled`. */
+  signal?: AbortSignal;
+  /** Called as soon as the first pass has ended, and then a few times a second. */
+  onProgress?: (report: R) => void;
+}
+
+/** An analysis that can be continued. */
+export interface Run<R> {
+  /** Works until there is a verdict or a limit is met. `budget` counts from the start; `timeout` from this call. */
+  advance(limits?: Pick<Options, 'budget' | 'timeout'>, control?: Control<R>): Promise<R>;
+  dispose(): Promise<void>;
+}
+
+export interface Model {
+  readonly info: ModelInfo;
+  verify(problem: Problem, options?: Options, control?: Control<Report>): Promise<Report>;
+  /** Reports in order, with the threads spread across problems. One that cannot be read gives an error. */
+  verifyMany(
+    problems: Iterable<Problem>,
+    options?: Options,
+    signal?: AbortSignal,
+  ): AsyncIterable<Report | { error: string }>;
+  start(problem: Problem, options?: Options): Promise<Run<Report>>;
+  /** Brackets the region's size: its noise if it has no lighting or geometry, else a factor on their ranges. */
+  startRadius(problem: LocalProblem, options?: Options): Promise<Run<RadiusReport>>;
+  /** Outputs for inputs laid end to end. */
+  evaluate(inputs: ArrayLike<number>, normalisation?: Normalisation): Promise<Float64Array>;
+  /** Every layer's values for one input. */
+  trace(input: ArrayLike<number>, normalisation?: Normalisation): Promise<Float64Array[]>;
+  /** The region's enclosing box and some seeded members. */
+  preview(
+    problem: Problem,
+    samples: number,
+    seed?: number,
+  ): Promise<{ lower: Float64Array; upper: Float64Array; samples: Float32Array[] }>;
+  /** The property in words. Rejects with an InputError, with `line` and `column` if it has them. */
+  describe(problem: Problem): Promise<string>;
+  /** Back-substitution of `coefficients · layer`, step by step. Negate the coefficients for an upper bound. */
+  explain(problem: Problem, layer: number, coefficients: number[], options?: Options): Promise<ExplanationStep[]>;
+  /** Rejects with an InputError where VNN-LIB cannot express the problem. */
+  toVnnlib(problem: LocalProblem): Promise<string>;
+  /** Null unless the model is a small chain of dense layers. */
+  toDense(): Promise<DenseNetwork | null>;
+  dispose(): Promise<void>;
+}
+
+export interface Engine {
+  readonly version: string;
+  readonly threads: number;
+  /** `weights` holds, by file name, any second files that the model keeps its weights in. */
+  load(onnx: Uint8Array, weights?: Record<string, Uint8Array>): Promise<Model>;
+  writeOnnx(network: DenseNetwork): Promise<Uint8Array>;
+  /** The function's values at `xs`, for drawing it. */
+  curve(activation: Activation, xs: number[]): Promise<number[]>;
+  /** Bytes of WebAssembly memory in use. */
+  memory(): Promise<number>;
+  dispose(): Promise<void>;
+}
