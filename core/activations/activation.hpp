@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -15,6 +16,14 @@ struct Line {
 
   friend constexpr bool operator==(Line, Line) = default;
 };
+
+/// The finite float32 nearest to `slope`, or zero for a NaN. Any slope is valid once its intercept fits it.
+constexpr double float_slope(double slope) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  if (slope >= -largest && slope <= largest) return static_cast<float>(slope);
+  if (slope > 0) return largest;
+  return slope < 0 ? -largest : 0;
+}
 
 /// lower(x) <= f(x) <= upper(x) on the interval that it was made for.
 struct Relaxation {
@@ -74,5 +83,8 @@ struct Activation {
 
   friend constexpr bool operator==(const Activation&, const Activation&) = default;
 };
+
+/// The kind whose `name()` is `name`, which is spelled like the enumerator.
+std::optional<Activation::Kind> activation_kind(std::string_view name);
 
 }  // namespace polycert
