@@ -1,0 +1,35 @@
+/** A number for people: three significant digits unless told otherwise, and a real minus sign. */
+export function formatNumber(value: number, digits = 3): string {
+  if (Number.isNaN(value)) return '?';
+  const size = Math.abs(value);
+  const rounded = Number(size.toPrecision(digits));
+  const plain = size === 0 || (size >= 1e-4 && size < 1e6);
+  const text = size === Infinity ? '∞' : plain ? String(rounded) : rounded.toExponential().replace('+', '');
+  return (value < 0 ? `-${text}` : text).replaceAll('-', '−');
+}
+
+/** For a proved bound: shortened in the direction that keeps it true. */
+export function formatBound(value: number, side: 'lower' | 'upper', digits = 4): string {
+  const roundingMode = side === 'lower' ? 'floor' : 'ceil';
+  const options = { maximumSignificantDigits: digits, roundingMode, useGrouping: false } as const;
+  if (!Number.isFinite(value)) return formatNumber(value);
+  return formatNumber(Number(value.toLocaleString('en', options)), digits);
+}
+
+export function formatCount(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+}
+
+export function formatPercent(share: number): string {
+  return `${Number((100 * share).toFixed(1))}%`;
+}
+
+export function formatSeconds(seconds: number): string {
+  return seconds < 0.9995 ? `${formatNumber(seconds * 1000, seconds < 0.1 ? 2 : 3)} ms` : `${formatNumber(seconds)} s`;
+}
+
+/** For a label in a plot, where text cannot wrap. */
+export function shorten(text: string, length: number): string {
+  const letters = [...text];
+  return letters.length <= length ? text : `${letters.slice(0, length - 1).join('')}…`;
+}
