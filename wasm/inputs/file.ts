@@ -1,0 +1,69 @@
+import { InputError } from '../api/errors.ts';
+import type { InputFile } from './dataset.ts';
+
+const MEGABYTE = 2 ** 20;
+/** Holds before and after gzip is undone. */
+export const MAX_FILE_BYTES = 256 * MEGABYTE;
+
+export function checkFileSize(name: string, size: number): void {
+  if (size > MAX_FILE_BYTES) {
+    throw new InputError(`${name} holds more than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB`);
+  }
+}
+
+/** Whether `bytes` has, from `offset`, the bytes that `signature` spells one per character. */
+export function hasSignature(bytes: Uint8Array, signature: string, offset = 0): boolean {
+  return [...signature].every((character, index) => bytes[offset + index] === character.charCodeAt(0));
+}
+
+/** The file's bytes with any gzip undone. It stops at the limit, however far the file would expand. */
+export async function unzip({ name, bytes }: InputFile): Promise<Uint8Array> {
+  checkFileSize(name, bytes.length);
+  if (!hasSignature(bytes, '\x1f\x8b')) return bytes;
+  const reader = new Blob([bytes as Uint8Array<ArrayBuffer>])
+    .stream()
+    .pipeThrough<Uint8Array<ArrayBuffer>>(new DecompressionStream('gzip'))
+    .getReader();
+  const damaged = () => Promise.reject(new InputError(`${name} is a gzip file that is cut short or damaged`));
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0; ; ) {
+    const { done, value } = await reader.read().catch(damaged);
+    if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
+    size += value.length;
+    if (size > MAX_FILE_BYTES) await reader.cancel();
+    checkFileSize(name, size);
+    chunks.push(value);
+  }
+}
+
+export async function readText(file: InputFile): Promise<string> {
+  const text = new TextDecoder().decode(await unzip(file));
+  if (text.includes('\0')) {
+    throw new InputError(`${file.name} is not UTF-8 text; if it is UTF-16 ("Unicode text"), save it as UTF-8`);
+  }
+  return text;
+}
+
+/** Text from a file as a message shows it: short, quoted, and without control characters. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}
+
+/** Runs `read`, and puts the file's name before any complaint that lacks it. */
+export async function naming<T>(name: string, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof InputError && !error.message.startsWith(name)) error.message = `${name}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** Runs a library's decoder, whose failure is the file's fault. */
+export function decoding<T>(format: string, decode: () => T): T {
+  try {
+    return decode();
+  } catch (error) {
+    throw new InputError(`cannot be read as ${format}; it may be cut short or damaged (${(error as Error).message})`);
+  }
+}

@@ -1,0 +1,86 @@
+/** Files that go with the inputs: their labels, and the names of the classes. */
+
+import Papa from 'papaparse';
+import { InputError } from '../api/errors.ts';
+import { isLabelName } from './columns.ts';
+import type { InputFile, ReadOptions, Target } from './dataset.ts';
+import { hasSignature, readText, unzip } from './file.ts';
+import { isIdx, readIdx } from './idx.ts';
+import { parseJson, toClasses, toTensor } from './json.ts';
+import { readNpy } from './npy.ts';
+import type { Tensor } from './tensor.ts';
+
+const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
+const isIndex = (cell: unknown) => /^\d+$/.test(String(cell));
+
+function readCells(text: string, delimiter?: string): string[][] {
+  const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, skipEmptyLines: 'greedy' });
+  return data.map((cells) => cells.map((cell) => cell.trim()).filter((cell) => cell !== ''));
+}
+
+/** Labels as they are, or from rows with a single 1. */
+function fromTensor({ shape, data }: Tensor, target: Target): number[] {
+  const classes = target.outputSize;
+  if (shape.length !== 2 || shape[1] !== classes || classes === 1) return Array.from(data);
+  return Array.from({ length: data.length / classes }, (_, row) => {
+    const flags = data.subarray(row * classes, (row + 1) * classes);
+    const label = flags.indexOf(1);
+    if (label < 0 || flags.some((flag, at) => at !== label && flag !== 0))
+      throw new InputError(`row ${row} is not one-hot`);
+    return label;
+  });
+}
+
+/** A row, a column, or a table's label column, which without a header is its last. */
+function fromTable(text: string, count: number): string[] {
+  const rows = readCells(text);
+  if (rows.length === 1 && count > 1) return rows.flat();
+  const [header = []] = rows;
+  const named = header.findIndex(isLabelName);
+  const hasHeader = named >= 0 || (rows.length === count + 1 && !header.every(isIndex));
+  return rows.slice(hasHeader ? 1 : 0).map((cells) => cells.at(named < 0 ? -1 : named - header.length) ?? '');
+}
+
+export async function readLabels(
+  file: InputFile,
+  count: number,
+  target: Target,
+  options: ReadOptions,
+): Promise<number[]> {
+  const bytes = await unzip(file);
+  let labels: unknown[];
+  if (isIdx(bytes)) labels = fromTensor(readIdx(bytes), target);
+  else if (hasSignature(bytes, '\x93NUMPY')) labels = fromTensor(readNpy(bytes), target);
+  else {
+    const text = await readText({ name: file.name, bytes });
+    const list = looksLikeJson(text) ? [parseJson(text)].flat() : fromTable(text, count);
+    labels = Array.isArray(list[0]) ? fromTensor(toTensor(list), target) : list;
+  }
+  if (labels.length !== count) throw new InputError(`holds ${labels.length} labels for ${count} inputs`);
+  return toClasses(labels, target, options);
+}
+
+function fromNumbered(entries: [unknown, unknown][]): string[] {
+  const pairs = entries.map(([key, value]) => (isIndex(key) ? [key, value] : [value, key]));
+  const byClass = new Map(pairs.map(([index, name]) => [Number(index), String([name].flat().at(-1))]));
+  return pairs.map((_, index) => {
+    const name = byClass.get(index);
+    if (name === undefined) throw new InputError(`names no class ${index}; classes are counted from 0`);
+    return name;
+  });
+}
+
+/** One name a line, one line of names, lines of number and name, or a JSON list or map. */
+export async function readNames(file: InputFile): Promise<string[]> {
+  const text = await readText(file);
+  if (looksLikeJson(text)) {
+    const names = parseJson(text) as object;
+    return Array.isArray(names) ? names.map(String) : fromNumbered(Object.entries(names));
+  }
+  const lines = readCells(text, '\x1f').flat();
+  if (lines.length === 0) throw new InputError('the file is empty');
+  if (lines.length === 1) return readCells(text).flat();
+  const numbered = lines.map((line) => /^(\d+)\s*[,;:\t ]\s*"?(.+?)"?$/.exec(line)).filter((match) => match !== null);
+  const isNumbered = numbered.length >= Math.max(2, lines.length - 1) && numbered.some(([, index]) => index === '0');
+  return isNumbered ? fromNumbered(numbered.map(([, index, name]) => [index, name])) : lines;
+}
