@@ -1,0 +1,73 @@
+/** One file with any number of certifications and their models, and the short link that names a hosted one. */
+import * as z from 'zod/mini';
+import { sha256 } from '../api/hash.ts';
+import {
+  type Certification,
+  certificationSchema,
+  fileAddressSchema,
+  modelFilesSchema,
+  sha256Schema,
+} from './certification.ts';
+import { type Format, readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
+import { LinkError } from './link-error.ts';
+
+export const bundleExtension = '.polycert';
+
+const bundleSchema = z
+  .object({
+    /** By `ModelInfo.sha256`. */
+    models: z.record(sha256Schema, modelFilesSchema),
+    results: z.array(z.object({ title: z.string(), certification: certificationSchema })).check(z.minLength(1)),
+  })
+  .check(
+    z.refine(({ models, results }) => results.every(({ certification }) => certification.model.sha256 in models), {
+      error: 'a model is missing',
+    }),
+  );
+
+export type Bundle = z.infer<typeof bundleSchema>;
+
+export const bundleFormat: Format<Bundle> = { kind: 'bundle', version: 1, schema: bundleSchema };
+
+export const writeBundle = (bundle: Bundle): Uint8Array => writeSealedFile(bundleFormat, bundle);
+export const readBundle = (bytes: Uint8Array): Bundle => readSealedFile(bundleFormat, bytes);
+
+/** A result with its model put back into it. */
+export function certificationAt(bundle: Bundle, index: number): Certification {
+  const certification = bundle.results[index]?.certification;
+  if (!certification) {
+    const message = `There is no result ${index + 1} in this bundle, which holds ${bundle.results.length}.`;
+    throw new LinkError('malformed', message);
+  }
+  return { ...certification, model: { ...certification.model, files: bundle.models[certification.model.sha256] } };
+}
+
+const hostedBundleSchema = z.object({
+  /** Of the whole file. */
+  sha256: sha256Schema,
+  url: fileAddressSchema,
+  /** One result, counted from 0, rather than the table of all. */
+  result: z.optional(z.int().check(z.nonnegative())),
+});
+
+export type HostedBundle = z.infer<typeof hostedBundleSchema>;
+
+export const hostedFormat: Format<HostedBundle> = { kind: 'hosted', version: 1, schema: hostedBundleSchema };
+
+export const writeHostedLink = (hosted: HostedBundle, page: string): string =>
+  `${page}#${writeFragment(hostedFormat, hosted)}`;
+export const readHostedLink = (address: string): HostedBundle => readFragment(hostedFormat, address);
+
+/** Refuses any file but the one that the link names. */
+export async function readHostedBundle(hosted: HostedBundle, bytes: Uint8Array): Promise<Bundle> {
+  const found = await sha256(bytes);
+  if (found !== hosted.sha256) throw hashMismatch('bundle', hosted.sha256, found);
+  return readBundle(bytes);
+}
+
+export function hashMismatch(noun: 'bundle' | 'model', wanted: string, found: string): LinkError {
+  return new LinkError(
+    'altered',
+    `This is not the ${noun} that the claim is about: its SHA-256 is ${found}, and should be ${wanted}.`,
+  );
+}

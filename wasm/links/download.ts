@@ -1,0 +1,28 @@
+import { InputError } from '../api/errors.ts';
+import { mostFileBytes } from './envelope.ts';
+
+/** Fetches a model or bundle that a link names: without cookies or a referrer, and no more of it than the limit. */
+export async function download(url: URL, init: Pick<RequestInit, 'mode' | 'signal'> = {}): Promise<Uint8Array> {
+  const refusal = (why: string) => new InputError(`${url.href} could not be fetched: ${why}.`);
+  const tooLarge = refusal(`it is larger than ${mostFileBytes / 2 ** 20} MB`);
+  try {
+    const response = await fetch(url, { ...init, credentials: 'same-origin', referrerPolicy: 'no-referrer' });
+    if (!response.ok || !response.body) throw refusal(`the server answered ${response.status}`);
+    if (Number(response.headers.get('content-length')) > mostFileBytes) {
+      await response.body.cancel();
+      throw tooLarge;
+    }
+    let size = 0;
+    const bounded = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        size += chunk.length;
+        if (size > mostFileBytes) throw tooLarge;
+        stream.enqueue(chunk);
+      },
+    });
+    return new Uint8Array(await new Response(response.body.pipeThrough(bounded)).arrayBuffer());
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw refusal('the server cannot be reached, or does not allow other sites to read the file (CORS)');
+  }
+}

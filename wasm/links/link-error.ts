@@ -1,0 +1,13 @@
+import { InputError } from '../api/errors.ts';
+
+export type Fault = 'foreign' | 'cut' | 'altered' | 'oversized' | 'future' | 'malformed';
+
+/** A link or a sealed file that cannot be opened, or a document too large to become one. */
+export class LinkError extends InputError {
+  readonly fault: Fault;
+
+  constructor(fault: Fault, message: string) {
+    super(message);
+    this.fault = fault;
+  }
+}

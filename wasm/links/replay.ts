@@ -1,0 +1,149 @@
+/** Running a certification again, and judging its claim by the result. */
+import type { Engine, Model, Run } from '../api/engine.ts';
+import type { RadiusReport, Reason, Report } from '../api/report.ts';
+import { hashMismatch } from './bundle.ts';
+import type { Certification, Claim, ModelFiles, ModelReference } from './certification.ts';
+import { unpackWitness } from './witness.ts';
+
+export type Outcome = 'reproduced' | 'improved' | 'not-finished' | 'not-reproduced';
+
+export const outcomeTitles: Record<Outcome, string> = {
+  reproduced: 'Reproduced',
+  improved: 'Improved',
+  'not-finished': 'Not finished',
+  'not-reproduced': 'Not reproduced',
+};
+
+export interface Difference {
+  what: string;
+  claimed: string;
+  found: string;
+}
+
+export interface Comparison {
+  outcome: Outcome;
+  /** Whether the re-run has the claimed bits. */
+  exact: boolean;
+  /** One or two sentences. */
+  explanation: string;
+  differences: Difference[];
+}
+
+/** Loads the files, and refuses them unless they are the model that is meant. */
+export async function loadNamedModel(engine: Engine, wanted: ModelReference, files: ModelFiles): Promise<Model> {
+  const model = await engine.load(files.onnx, files.weights);
+  if (model.info.sha256 === wanted.sha256) return model;
+  await model.dispose();
+  throw hashMismatch('model', wanted.sha256, model.info.sha256);
+}
+
+const stops: Partial<Record<Reason, string>> = {
+  budget: 'used up its work budget',
+  timeout: 'ran out of time',
+  cancelled: 'was stopped',
+  memory: 'ran out of memory',
+};
+
+const stopOf = ({ reason }: { reason: Reason | null }) => (reason && stops[reason]) || null;
+
+/** Another version counts work differently and searches in another order. The floor is some tens of seconds. */
+const otherEngineAllowance = { factor: 10, least: 200_000 };
+
+/** The work to allow a re-run on the given version of the engine. */
+export function replayBudget({ options, claim }: Certification, engine: string): number {
+  if (claim.engine === engine || (stopOf(claim) && !claim.radius)) return options.budget;
+  return Math.max(options.budget * otherEngineAllowance.factor, otherEngineAllowance.least);
+}
+
+/** Advance it with `replayBudget`. */
+export function startReplay(model: Model, { problem, options, claim }: Certification): Promise<Run<Report>> {
+  const { method, arithmetic, seed } = options;
+  return claim.radius && problem.kind === 'local'
+    ? model.startRadius(problem, { method, arithmetic, seed })
+    : model.start(problem, { method, arithmetic, seed });
+}
+
+type Found = Report & Partial<Pick<RadiusReport, 'radius'>>;
+
+function differencesOf({ problem, claim }: Certification, report: Found): Difference[] {
+  const rows: [string, unknown, unknown][] = [
+    ['verdict', claim.verdict, report.verdict],
+    ['margin', claim.margin, report.margin],
+    ['largest size certified', claim.radius?.certified, report.radius?.certified],
+    ['smallest size falsified', claim.radius?.falsified, report.radius?.falsified],
+  ];
+  if (claim.verdict === report.verdict && !(stopOf(claim) && stopOf(report))) {
+    rows.push(['reason', claim.reason, report.reason]);
+  }
+  if (claim.witness) {
+    const claimed = unpackWitness(problem, claim.witness);
+    const found = report.counterexample;
+    const same =
+      JSON.stringify([claimed.input, claimed.parameters]) === JSON.stringify([found?.input, found?.parameters]);
+    if (!same) rows.push(['counterexample', 'one input', found && 'another input']);
+  }
+  rows.push(['digest', claim.digest, report.digest]);
+  return rows
+    .map(([what, claimed, found]) => ({ what, claimed: String(claimed ?? 'none'), found: String(found ?? 'none') }))
+    .filter(({ claimed, found }) => claimed !== found);
+}
+
+/** Whether the re-run establishes all that the claim asserts. An unknown asserts nothing. */
+function supports(claim: Claim, report: Found): boolean {
+  if (!claim.radius) return claim.verdict === 'unknown' || claim.verdict === report.verdict;
+  const { certified, falsified } = claim.radius;
+  return (
+    (certified === null || (report.radius?.certified ?? -Infinity) >= certified) &&
+    (falsified === null || (report.radius?.falsified ?? Infinity) <= falsified)
+  );
+}
+
+/** `report` must come from `certification`'s own request, on the given version of the engine. */
+export function compare(certification: Certification, report: Found, engine: string): Comparison {
+  const { claim, options } = certification;
+  const differences = differencesOf(certification, report);
+  const judged = (outcome: Outcome, explanation: string) => ({
+    outcome,
+    exact: differences.length === 0,
+    explanation,
+    differences,
+  });
+  if (differences.length === 0) return judged('reproduced', 'The re-run gave the claimed result, bit for bit.');
+
+  const supported = supports(claim, report);
+  if (supported && claim.verdict === 'unknown' && report.verdict !== 'unknown') {
+    return judged('improved', `The claim was unknown; the re-run ${report.verdict} it.`);
+  }
+  const stop = stopOf(report);
+  const stoppedEarly = report.work.units < replayBudget(certification, engine);
+  if (stop && (stoppedEarly || !supported || !stopOf(claim))) {
+    return judged('not-finished', `The re-run ${stop} before it could confirm or refute the claim.`);
+  }
+  if (!supported) {
+    const found = claim.radius ? 'found a different radius' : `says ${report.verdict}`;
+    return judged(
+      'not-reproduced',
+      `The claim is ${claim.radius ? 'a radius' : claim.verdict}, but the re-run ${found}.`,
+    );
+  }
+  if (claim.engine !== engine) {
+    return judged('reproduced', `The same verdict on another engine: ${claim.engine} then, ${engine} now.`);
+  }
+  if (stopOf(claim) && report.work.units > options.budget) {
+    return judged('reproduced', 'The same verdict, after more work than was claimed.');
+  }
+  return judged('not-reproduced', 'The verdict is the same, but this engine should have given the claimed bits too.');
+}
+
+/** What is claimed, in a few words that never stand as a verdict. */
+export function claimInWords({ verdict, reason, radius }: Claim): string {
+  if (radius) {
+    const { certified, falsified } = radius;
+    const ends = [
+      certified !== null && `certified up to ${certified}`,
+      falsified !== null && `falsified at ${falsified}`,
+    ];
+    return ends.filter(Boolean).join(' and ') || 'unknown';
+  }
+  return reason ? `${verdict} (${reason})` : verdict;
+}
