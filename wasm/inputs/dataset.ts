@@ -67,6 +67,7 @@ export interface Dataset {
   /** Converted on demand, so that a large file stays compact. */
   example(row: number): Example;
   labelled: boolean;
+  labels?: ArrayLike<number>;
   picture: Picture | null;
   featureNames?: string[];
   /** A photograph's upright size before fitting, for choosing a crop. */

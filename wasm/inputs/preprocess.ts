@@ -154,6 +154,7 @@ export function preprocess(format: Dataset['format'], samples: Samples, target: 
       return { input: picture ? { values, picture } : { values }, ...(labels && { label: labels[row] }) };
     },
     labelled: labels !== undefined,
+    labels,
     picture,
     featureNames: picture ? undefined : samples.featureNames,
     settings: { ...options, ...samples.settings, ...settings },

@@ -1,0 +1,78 @@
+import { EngineCrashError, InputError } from '../../api/errors.ts';
+import type { Report } from '../../api/report.ts';
+import { naming } from '../../inputs/file.ts';
+import { type Instance, readManifest, resolveFrom } from '../manifest.ts';
+import type { AnalysisFlags } from '../options/analysis.ts';
+import type { Shard } from '../options/values.ts';
+import { counted, duration, field } from '../output/layout.ts';
+import { note, print, printJson, showProgress } from '../output/streams.ts';
+import { searchProgress, Tally, verdictWords } from '../output/verdicts.ts';
+import { ResultsFile } from '../results-file.ts';
+import { type Result, Session } from '../session.ts';
+
+interface Flags extends AnalysisFlags {
+  shard?: Shard;
+  output?: string;
+}
+
+type Outcome = Result | { error: string };
+
+async function runInstance(
+  session: Session,
+  manifestPath: string,
+  instance: Instance,
+  onProgress: (report: Report) => void,
+): Promise<Outcome> {
+  if (instance.fault) return { error: instance.fault };
+  try {
+    const loaded = await session.load(resolveFrom(manifestPath, instance.onnx));
+    const propertyPath = resolveFrom(manifestPath, instance.vnnlib);
+    const problem = await session.readProperty(propertyPath);
+    const report = await naming(propertyPath, () =>
+      loaded.model.verify(problem, session.options(instance.timeout), { signal: session.signal, onProgress }),
+    );
+    return await session.decorate(loaded, () => problem, report);
+  } catch (error) {
+    if (error instanceof EngineCrashError) await session.restart();
+    process.exitCode ??= error instanceof InputError ? 2 : 1;
+    return { error: (error as Error).message };
+  }
+}
+
+function outcomeLine({ onnx, vnnlib }: Instance, outcome: Outcome): string {
+  const line = (verdict: string, time: string) => `${verdict.padEnd(20)}${time.padStart(9)}  ${onnx}  ${vnnlib}`;
+  if ('error' in outcome) return `${line('error', '')}\n  ${outcome.error}`;
+  const link = outcome.link ? `\n  ${outcome.link}` : '';
+  return line(verdictWords(outcome), duration(outcome.seconds.load + outcome.seconds.analysis)) + link;
+}
+
+export async function run(manifestPath: string, flags: Flags): Promise<void> {
+  const { shard = { index: 0, count: 1 }, method, arithmetic } = flags;
+  const mine = (await readManifest(manifestPath)).filter((_, index) => index % shard.count === shard.index);
+  const results = flags.output ? new ResultsFile(flags.output) : undefined;
+  const instances = mine.filter((instance) => !results?.has({ ...instance, method, arithmetic }));
+  if (instances.length < mine.length) {
+    note(field('Resuming', `${counted(mine.length - instances.length, 'instance')} already in ${flags.output}`));
+  }
+
+  await Session.run(flags, async (session) => {
+    const tally = new Tally();
+    for (const instance of instances) {
+      const position = `${tally.total + 1}/${instances.length}`;
+      showProgress(() => `${position}: ${tally.words()}`);
+      const outcome = await runInstance(session, manifestPath, instance, (report) =>
+        showProgress(() => `${position}: ${searchProgress(report)}`),
+      );
+      if (session.signal.aborted) break;
+      tally.add(outcome);
+      const line = { onnx: instance.onnx, vnnlib: instance.vnnlib, ...outcome };
+      results?.append(line);
+      if (flags.json) printJson(line);
+      else print(outcomeLine(instance, outcome));
+    }
+    if (tally.counts.error > 0) process.exitCode ??= 2;
+    const summary = tally.fields();
+    if (session.signal.aborted) summary.unshift(field('Interrupted', `after ${tally.total} of ${instances.length}`));
+    (flags.json ? note : print)(summary.join('\n'));
+  });
+}

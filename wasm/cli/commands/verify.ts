@@ -1,0 +1,60 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { InputError } from '../../api/errors.ts';
+import { naming } from '../../inputs/file.ts';
+import { accessing, refuseOverwriting } from '../files.ts';
+import type { AnalysisFlags } from '../options/analysis.ts';
+import { field } from '../output/layout.ts';
+import { note, print, printJson, showProgress } from '../output/streams.ts';
+import { searchProgress, verdictFields } from '../output/verdicts.ts';
+import { competitionResult, standardOutput } from '../output/witness.ts';
+import { Session } from '../session.ts';
+
+interface Flags extends AnalysisFlags {
+  network: string[];
+  result?: string;
+}
+
+/** `[NAME=]FILE`, where a file's own name may hold `=` too. */
+function parseNetwork([argument = '', ...others]: string[]): { name?: string; path: string } {
+  if (others.length > 0)
+    throw new InputError('--network is given more than once, but a property may name only one network');
+  const [, name, path] = /^([^=/\\]+)=(.+)$/.exec(argument) ?? [];
+  return path && !existsSync(argument) && !existsSync(`${argument}.gz`) ? { name, path } : { path: argument };
+}
+
+export async function run(propertyPath: string, flags: Flags): Promise<void> {
+  const network = parseNetwork(flags.network);
+  const { result: resultPath } = flags;
+  const writeResult = (text: string) =>
+    resultPath && accessing('write', resultPath, () => writeFileSync(resultPath, text));
+  if (resultPath) refuseOverwriting(resultPath, [propertyPath, network.path]);
+  // Stands if the run fails or is killed, in place of an earlier instance's answer.
+  writeResult('error\n');
+
+  await Session.run(flags, async (session) => {
+    const loaded = await session.load(network.path);
+    const { model } = loaded;
+    const problem = await session.readProperty(propertyPath);
+    await naming(propertyPath, async () => {
+      let declarations = network.name ? await model.declarations(problem) : undefined;
+      if (declarations?.networkName && declarations.networkName !== network.name) {
+        throw new InputError(
+          `it declares the network "${declarations.networkName}", but --network names "${network.name}"`,
+        );
+      }
+      if (!flags.json) note(field('Property', await model.describe(problem)));
+
+      const report = await model.verify(problem, session.options(), {
+        signal: session.signal,
+        onProgress: (progress) => showProgress(() => searchProgress(progress)),
+      });
+      if (report.counterexample && (resultPath || !flags.json)) declarations ??= await model.declarations(problem);
+      if (resultPath) writeResult(competitionResult(report, declarations));
+      const result = await session.decorate(loaded, () => problem, report);
+      if (flags.json) return printJson(result);
+      note(verdictFields(report).join('\n'));
+      print(standardOutput(report, declarations));
+      if (result.link) print(result.link);
+    });
+  });
+}

@@ -1,0 +1,63 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import Papa from 'papaparse';
+import { InputError } from '../api/errors.ts';
+import { quote, readText } from '../inputs/file.ts';
+import { parseNumber } from '../inputs/numbers.ts';
+import { readFile } from './files.ts';
+
+export interface Instance {
+  /** As the manifest spells them. */
+  onnx: string;
+  vnnlib: string;
+  timeout?: number;
+  /** Why the row cannot be run. */
+  fault?: string;
+}
+
+const COLUMN_NAMES = {
+  onnx: /^(?:onnx|model|network)(?:[ _-]?(?:file|path))?$/i,
+  vnnlib: /^(?:vnn-?lib|property|spec)(?:[ _-]?(?:file|path))?$/i,
+  timeout: /^time[ _-]?(?:out|limit)\b|^timeout_/i,
+};
+
+const findColumns = (cells: string[]) =>
+  Object.values(COLUMN_NAMES).map((name) => cells.findIndex((cell) => name.test(cell)));
+const isHeader = (cells: string[]) => !findColumns(cells).slice(0, 2).includes(-1);
+const namesFiles = (cells: string[]) => cells.some((cell) => /\.(?:onnx|vnnlib)(?:\.gz)?$/i.test(cell));
+
+/** Where a manifest's path leads. It may have been written on Windows. */
+export function resolveFrom(manifestPath: string, spelled: string): string {
+  return isAbsolute(spelled) ? spelled : join(dirname(manifestPath), spelled.replaceAll('\\', '/'));
+}
+
+/** The delimiter is whatever follows a file's name. */
+function splitRows(text: string): { cells: string[]; line: number }[] {
+  const delimiter = /\.onnx(?:\.gz)?"? *([,;\t|])/i.exec(text)?.[1];
+  const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, newline: '\n' });
+  return data
+    .map((cells, index) => ({ cells: cells.map((cell) => cell.trim()), line: index + 1 }))
+    .filter(({ cells }) => cells.some((cell) => cell !== '') && (!cells[0]?.startsWith('#') || isHeader(cells)));
+}
+
+export async function readManifest(path: string): Promise<Instance[]> {
+  const rows = splitRows(await readText(readFile(path)));
+  const header = rows.find(({ cells }) => isHeader(cells));
+  const start = header ? rows.indexOf(header) + 1 : rows.findIndex(({ cells }) => namesFiles(cells));
+  const body = rows.slice(start).filter(({ cells }) => !isHeader(cells));
+  const isNote = ({ cells }: (typeof rows)[number]) => !namesFiles(cells) && cells.filter(Boolean).length === 1;
+  while (body.length > 0 && isNote(body.at(-1) as (typeof rows)[number])) body.pop();
+  if (start < 0 || body.length === 0)
+    throw new InputError(`${path} has no rows of the form model.onnx,property.vnnlib,timeout`);
+  const first = Math.max(0, body[0]?.cells.findIndex((cell) => /\.onnx(?:\.gz)?$/i.test(cell)) ?? 0);
+  const columns = header ? findColumns(header.cells) : [first, first + 1, first + 2];
+
+  return body.map(({ cells, line }) => {
+    const [onnx = '', vnnlib = '', seconds = ''] = columns.map((column) => cells[column]);
+    const timeout = seconds === '' ? undefined : parseNumber(seconds) || parseNumber(seconds, ',');
+    const fault = (cause: string) => ({ onnx, vnnlib, fault: `${path}, line ${line}: ${cause}` });
+    if (onnx === '' || vnnlib === '') return fault('expected a model and a property');
+    if (timeout !== undefined && !(timeout > 0))
+      return fault(`the timeout ${quote(seconds)} is not a number above zero`);
+    return { onnx, vnnlib, timeout };
+  });
+}

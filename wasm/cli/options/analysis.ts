@@ -1,0 +1,34 @@
+import { type Command, Option } from 'commander';
+import type { Arithmetic, Method } from '../../api/report.ts';
+import { integerFrom, nonNegative, positive } from './values.ts';
+
+const METHODS: Method[] = ['interval', 'zonotope', 'deeppoly', 'optimized', 'complete'];
+const ARITHMETICS: Arithmetic[] = ['float32', 'exact'];
+
+/** What `verify`, `certify` and `batch` have in common. */
+export interface AnalysisFlags {
+  method: Method;
+  arithmetic: Arithmetic;
+  timeout?: number;
+  budget?: number;
+  threads?: number;
+  seed?: number;
+  json?: boolean;
+}
+
+export function addAnalysisOptions(command: Command): Command {
+  return command
+    .optionsGroup('Analysis:')
+    .addOption(new Option('--method <method>', 'from fastest to strongest').choices(METHODS).default('complete'))
+    .addOption(
+      new Option('--arithmetic <kind>', 'float32 also covers rounding in the network; exact leaves that out')
+        .choices(ARITHMETICS)
+        .default('float32'),
+    )
+    .option('--timeout <seconds>', 'the time allowed for each instance', positive)
+    .option('--budget <work>', 'the work allowed for each instance, which is the same on every machine', nonNegative)
+    .option('--threads <count>', 'default: one for each core', integerFrom(1))
+    .option('--seed <number>', 'for the search for counterexamples', integerFrom(0))
+    .optionsGroup('Output:')
+    .option('--json', 'print one line of JSON for each instance');
+}

@@ -1,0 +1,92 @@
+import { constants } from 'node:os';
+import type { Engine, Options } from '../api/engine.ts';
+import { createEngine } from '../api/node.ts';
+import type { Problem } from '../api/problem.ts';
+import type { Report } from '../api/report.ts';
+import { readText } from '../inputs/file.ts';
+import { readFile } from './files.ts';
+import { type LoadedModel, loadModel } from './models.ts';
+import type { AnalysisFlags } from './options/analysis.ts';
+import { clearProgress } from './output/streams.ts';
+
+/** A report as `--json` prints it. */
+export type Result<R extends Report = Report> = R & { link?: string };
+
+/** The first Ctrl-C ends the analysis with what it knows; the second ends the process. */
+export function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.once(name, () => {
+      process.exitCode = 128 + constants.signals[name];
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+/** One run of a command: its engine, the model in use, and what every result passes through. */
+export class Session {
+  readonly flags: AnalysisFlags;
+  readonly signal = interruptSignal();
+  engine: Engine;
+  private current?: LoadedModel;
+  /** Spent on reading files since the last result. */
+  private readingSeconds = 0;
+
+  private constructor(flags: AnalysisFlags, engine: Engine) {
+    this.flags = flags;
+    this.engine = engine;
+  }
+
+  static async run(flags: AnalysisFlags, work: (session: Session) => Promise<void>): Promise<void> {
+    const session = new Session(flags, await createEngine({ threads: flags.threads }));
+    try {
+      await work(session);
+    } finally {
+      clearProgress();
+      await session.engine.dispose();
+    }
+  }
+
+  /** After the engine has crashed. */
+  async restart(): Promise<void> {
+    this.current = undefined;
+    await this.engine.dispose();
+    this.engine = await createEngine({ threads: this.flags.threads });
+  }
+
+  /** Counts `read` into the next result's `seconds.load`. */
+  async reading<T>(read: () => T | Promise<T>): Promise<T> {
+    const started = performance.now();
+    const value = await read();
+    this.readingSeconds += (performance.now() - started) / 1000;
+    return value;
+  }
+
+  /** Keeps the last model, for the next instance that names it. */
+  async load(path: string): Promise<LoadedModel> {
+    if (this.current?.path === path) return this.current;
+    await this.current?.model.dispose();
+    this.current = undefined;
+    const { bytes } = await this.reading(() => readFile(path));
+    this.current = await loadModel(this.engine, path, bytes);
+    return this.current;
+  }
+
+  async readProperty(path: string): Promise<Problem & { kind: 'vnnlib' }> {
+    return { version: 1, kind: 'vnnlib', text: await this.reading(() => readText(readFile(path))) };
+  }
+
+  /** `--timeout` caps an instance's own. With neither a timeout nor a budget, the engine's default budget holds. */
+  options(ownTimeout?: number): Options {
+    const { method, arithmetic, seed, budget, timeout = ownTimeout } = this.flags;
+    return { method, arithmetic, seed, budget, timeout: timeout && Math.min(timeout, ownTimeout ?? timeout) };
+  }
+
+  /** `problem` is a function because only some options need it, and a data set's rows are built on demand. */
+  async decorate<R extends Report>(_loaded: LoadedModel, _problem: () => Problem, report: R): Promise<Result<R>> {
+    const seconds = { ...report.seconds, load: report.seconds.load + this.readingSeconds };
+    this.readingSeconds = 0;
+    return { ...report, seconds };
+  }
+}
