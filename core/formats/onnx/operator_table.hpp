@@ -1,0 +1,42 @@
+#pragma once
+
+#include <variant>
+
+#include "formats/onnx/node.hpp"
+
+namespace polycert::onnx {
+
+/// One row of the table.
+struct Operator {
+  using One = Tensor (*)(const Node&);
+  using Several = std::vector<Tensor> (*)(const Node&);
+  static constexpr Index any_number = ~Index{0};
+
+  std::string_view name;
+  Index most_inputs;
+  /// The attributes that `lower` understands, separated by spaces. A node with any other is refused.
+  std::string_view attributes;
+  std::variant<One, Several> lower;
+  /// For the manual.
+  std::string_view notes{};
+};
+
+struct Family {
+  std::string_view title;
+  std::span<const Operator> operators;
+};
+
+Family matrix_operators();
+Family convolution_operators();
+Family activation_operators();
+Family arithmetic_operators();
+Family reduction_operators();
+Family layout_operators();
+Family indexing_operators();
+Family resize_operators();
+Family constant_operators();
+
+/// The row for this node. Refuses an unknown operator or attribute.
+const Operator& operator_for(const NodeProto& node);
+
+}  // namespace polycert::onnx

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <array>
+
+#include "formats/onnx/algebra.hpp"
+#include "formats/onnx/groups.hpp"
+#include "formats/onnx/operator_table.hpp"
+#include "formats/onnx/views.hpp"
+
+namespace polycert::onnx {
+namespace {
+
+using Kind = Activation::Kind;
+
+template <Tensor (*Over)(Builder&, const Tensor&, const Groups&)>
+Tensor reduce(const Node& node) {
+  const Tensor& x = node.input(0);
+  std::vector<Index> axes = wrapped_axes(node.listed("axes", 1).value_or(Integers{}), x.rank());
+  if (axes.empty() && !node.flag("noop_with_empty_axes")) axes = first_indices(x.rank());
+  const bool keeps_axes = node.flag("keepdims", true);
+  Shape shape;
+  for (Index axis = 0; axis < x.rank(); ++axis) {
+    const bool reduced = std::ranges::contains(axes, axis);
+    if (!reduced || keeps_axes) shape.push_back(reduced ? 1 : x.shape()[axis]);
+  }
+  return Over(node.builder(), with_axes_last(x, axes), Groups::runs(shape, x.size()));
+}
+
+Tensor mean(Builder& builder, const Tensor& x, const Groups& groups) {
+  return mean_over(builder, x, groups, [&](Index i) { return groups[i].size(); });
+}
+
+Tensor absolute_sum(Builder& builder, const Tensor& x, const Groups& groups) {
+  return sum_over(builder, apply(builder, {.kind = Kind::abs}, x), groups);
+}
+
+Tensor square_sum(Builder& builder, const Tensor& x, const Groups& groups) {
+  return sum_over(builder, apply(builder, {.kind = Kind::power, .a = 2}, x), groups);
+}
+
+Tensor length(Builder& builder, const Tensor& x, const Groups& groups) {
+  return apply(builder, {.kind = Kind::power, .a = 0.5}, square_sum(builder, x, groups));
+}
+
+Tensor integer_product(Builder& /*builder*/, const Tensor& x, const Groups& groups) {
+  if (is_floating(x.type())) refuse("is supported only for integers, such as shapes");
+  return fold_over(x, groups, [&](std::span<const Number> factors, Index) {
+    Number result{1};
+    for (const Number factor : factors) result = multiply(result, factor, x.type());
+    return result;
+  });
+}
+
+constexpr std::string_view attributes = "axes keepdims noop_with_empty_axes";
+
+constexpr auto operators = std::to_array<Operator>({
+    {"ReduceSum", 2, attributes, reduce<sum_over>},
+    {"ReduceMean", 2, attributes, reduce<mean>},
+    {"ReduceMax", 2, attributes, reduce<maximum_over>},
+    {"ReduceMin", 2, attributes, reduce<minimum_over>},
+    {"ReduceL1", 2, attributes, reduce<absolute_sum>},
+    {"ReduceL2", 2, attributes, reduce<length>},
+    {"ReduceSumSquare", 2, attributes, reduce<square_sum>},
+    {"ReduceProd", 2, attributes, reduce<integer_product>, "Integer constants only."},
+});
+
+}  // namespace
+
+Family reduction_operators() { return {.title = "Reductions", .operators = operators}; }
+
+}  // namespace polycert::onnx
