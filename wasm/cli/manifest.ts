@@ -30,9 +30,7 @@ export function resolveFrom(manifestPath: string, spelled: string): string {
   return isAbsolute(spelled) ? spelled : join(dirname(manifestPath), spelled.replaceAll('\\', '/'));
 }
 
-/** The delimiter is whatever follows a file's name. */
-function splitRows(text: string): { cells: string[]; line: number }[] {
-  const delimiter = /\.onnx(?:\.gz)?"? *([,;\t|])/i.exec(text)?.[1];
+function splitRows(text: string, delimiter?: string): { cells: string[]; line: number }[] {
   const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, newline: '\n' });
   return data
     .map((cells, index) => ({ cells: cells.map((cell) => cell.trim()), line: index + 1 }))
@@ -40,7 +38,12 @@ function splitRows(text: string): { cells: string[]; line: number }[] {
 }
 
 export async function readManifest(path: string): Promise<Instance[]> {
-  const rows = splitRows(await readText(readFile(path)));
+  const text = await readText(readFile(path));
+  // Whatever follows a file's name is the delimiter.
+  const delimiter = /\.(?:onnx|vnnlib)(?:\.gz)?"? *([,;\t|])/i.exec(text)?.[1];
+  // With semicolons, "1.200" is taken as the longer time.
+  const [mark, otherMark] = delimiter === ';' ? ([',', '.'] as const) : (['.', ','] as const);
+  const rows = splitRows(text, delimiter);
   const header = rows.find(({ cells }) => isHeader(cells));
   const start = header ? rows.indexOf(header) + 1 : rows.findIndex(({ cells }) => namesFiles(cells));
   const body = rows.slice(start).filter(({ cells }) => !isHeader(cells));
@@ -53,7 +56,7 @@ export async function readManifest(path: string): Promise<Instance[]> {
 
   return body.map(({ cells, line }) => {
     const [onnx = '', vnnlib = '', seconds = ''] = columns.map((column) => cells[column]);
-    const timeout = seconds === '' ? undefined : parseNumber(seconds) || parseNumber(seconds, ',');
+    const timeout = seconds === '' ? undefined : parseNumber(seconds, mark) || parseNumber(seconds, otherMark);
     const fault = (cause: string) => ({ onnx, vnnlib, fault: `${path}, line ${line}: ${cause}` });
     if (onnx === '' || vnnlib === '') return fault('expected a model and a property');
     if (timeout !== undefined && !(timeout > 0))

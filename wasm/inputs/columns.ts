@@ -97,8 +97,8 @@ function readLabels(sheet: Sheet, column: number, target: Target, options: ReadO
   return sheet.rows.map((line) => {
     const where = `${sheet.unit} ${line.number}`;
     const word = line.words.get(column);
-    if (word === '') throw new InputError(`${where}: the label is empty`);
-    const label = word ? classNamed(word, options.classNames ?? [], where) : (line.values[column] as number);
+    const label =
+      word === undefined ? (line.values[column] as number) : classNamed(word, options.classNames ?? [], where);
     return checkLabel(label, target, where);
   });
 }

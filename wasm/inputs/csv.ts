@@ -19,7 +19,7 @@ export interface Line {
 const SPACES = ' ';
 /** Splits nothing, for a single column. */
 const NO_DELIMITER = '\x1f';
-const SAMPLE_CHARACTERS = 100_000;
+const SAMPLE_CHARACTERS = 20_000;
 const TRUTH_VALUES = new Map([
   ['true', 1],
   ['false', 0],
@@ -27,45 +27,62 @@ const TRUTH_VALUES = new Map([
 
 function eachLine(text: string, delimiter: string, visit: (cells: string[], number: number) => void): void {
   let number = 1;
-  Papa.parse<string[]>(delimiter === SPACES ? text.replace(/^[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text, {
-    delimiter,
-    newline: '\n',
-    step: ({ data }) => {
-      visit(data, number);
-      number += 1;
+  Papa.parse<string[]>(
+    delimiter === SPACES ? text.replace(/^[ \t]+|(?<=^#)[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text,
+    {
+      delimiter,
+      newline: '\n',
+      step: ({ data }) => {
+        visit(data, number);
+        number += 1;
+      },
     },
-  });
+  );
 }
 
 const isNumber = (cell: string) => !Number.isNaN(parseNumber(cell, '.')) || !Number.isNaN(parseNumber(cell, ','));
 
-/** The delimiter under which the most text reads as numbers. Counting delimiters fails on decimal commas. */
-function chooseDelimiter(text: string, inputSize: number, decimal?: DecimalMark): string {
-  const sample = text.slice(-SAMPLE_CHARACTERS);
-  const trials = ['\t', ';', ',', '|', SPACES]
-    .filter((delimiter) => sample.includes(delimiter))
-    .concat(NO_DELIMITER)
-    .map((delimiter) => {
-      let digits = 0;
-      let columns = 0;
-      eachLine(sample, delimiter, (cells) => {
-        const numbers = cells.filter(isNumber);
-        digits += numbers.join('').replace(/\D/g, '').length;
-        columns = Math.max(columns, numbers.length);
-      });
-      return { delimiter, digits, columns };
-    });
-  const most = Math.max(...trials.map((trial) => trial.digits));
-  const best = trials.filter((trial) => trial.digits === most);
-  const [first = { delimiter: NO_DELIMITER, columns: 1 }, second] = best;
-  // "0,5" on each line is two columns, or one with decimal commas.
-  if (first.delimiter !== ',' || first.columns !== 2 || !second || decimal === '.') return first.delimiter;
-  if (decimal === ',' || inputSize > 2) return second.delimiter;
-  if (inputSize === 2) return ',';
+interface Trial {
+  delimiter: string;
+  /** How many digits were read as parts of numbers. */
+  digits: number;
+  /** How many numbers each line with any had. */
+  widths: number[];
+}
+
+function tryDelimiter(sample: string, delimiter: string): Trial {
+  const trial: Trial = { delimiter, digits: 0, widths: [] };
+  eachLine(sample, delimiter, (cells) => {
+    const numbers = cells.filter(isNumber);
+    trial.digits += numbers.join('').replace(/\D/g, '').length;
+    if (numbers.length > 0) trial.widths.push(numbers.length);
+  });
+  return trial;
+}
+
+/** Lines such as "0,5" are two columns, or one column with decimal commas. */
+function isOneColumn({ widths }: Trial, inputSize: number, decimal?: DecimalMark): boolean {
+  if (decimal) return decimal === ',';
+  if (inputSize === 2) return false;
+  if (widths.includes(1)) return true;
+  if (inputSize !== 1 && widths.length !== inputSize) return false;
   throw new AmbiguousInput('does the comma on each line separate two columns, or is it a decimal comma?', [
     { label: 'two columns', options: { decimal: '.' } },
     { label: 'a decimal comma', options: { decimal: ',' } },
   ]);
+}
+
+/** The delimiter under which the most text reads as numbers. Counting delimiters fails on decimal commas. */
+function chooseDelimiter(text: string, inputSize: number, decimal?: DecimalMark): string {
+  const sample = text.slice(text.lastIndexOf('\n', text.length - SAMPLE_CHARACTERS) + 1);
+  const trials = ['\t', ';', ',', '|', SPACES]
+    .filter((delimiter) => sample.includes(delimiter))
+    .concat(NO_DELIMITER)
+    .map((delimiter) => tryDelimiter(sample, delimiter));
+  const most = Math.max(...trials.map((trial) => trial.digits));
+  const [first, second] = trials.filter((trial) => trial.digits === most) as [Trial, Trial?];
+  const arePairs = first.delimiter === ',' && first.widths.includes(2) && first.widths.every((width) => width <= 2);
+  return second && arePairs && isOneColumn(first, inputSize, decimal) ? second.delimiter : first.delimiter;
 }
 
 /** The value of up to three digits that fit a byte, else -1. */

@@ -1,4 +1,5 @@
 import { InputError } from '../api/errors.ts';
+import { gunzipIfNeeded } from '../api/gzip.ts';
 import type { InputFile } from './dataset.ts';
 
 const MEGABYTE = 2 ** 20;
@@ -16,25 +17,7 @@ export function hasSignature(bytes: Uint8Array, signature: string, offset = 0): 
   return [...signature].every((character, index) => bytes[offset + index] === character.charCodeAt(0));
 }
 
-/** The file's bytes with any gzip undone. It stops at the limit, however far the file would expand. */
-export async function unzip({ name, bytes }: InputFile): Promise<Uint8Array> {
-  checkFileSize(name, bytes.length);
-  if (!hasSignature(bytes, '\x1f\x8b')) return bytes;
-  const reader = new Blob([bytes as Uint8Array<ArrayBuffer>])
-    .stream()
-    .pipeThrough<Uint8Array<ArrayBuffer>>(new DecompressionStream('gzip'))
-    .getReader();
-  const damaged = () => Promise.reject(new InputError(`${name} is a gzip file that is cut short or damaged`));
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for (let size = 0; ; ) {
-    const { done, value } = await reader.read().catch(damaged);
-    if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
-    size += value.length;
-    if (size > MAX_FILE_BYTES) await reader.cancel();
-    checkFileSize(name, size);
-    chunks.push(value);
-  }
-}
+export const unzip = ({ name, bytes }: InputFile): Promise<Uint8Array> => gunzipIfNeeded(bytes, MAX_FILE_BYTES, name);
 
 export async function readText(file: InputFile): Promise<string> {
   const text = new TextDecoder().decode(await unzip(file));
@@ -54,7 +37,8 @@ export async function naming<T>(name: string, read: () => T | Promise<T>): Promi
   try {
     return await read();
   } catch (error) {
-    if (error instanceof InputError && !error.message.startsWith(name)) error.message = `${name}: ${error.message}`;
+    const isNamed = (message: string) => [' ', ':', '.gz '].some((next) => message.startsWith(name + next));
+    if (error instanceof InputError && !isNamed(error.message)) error.message = `${name}: ${error.message}`;
     throw error;
   }
 }

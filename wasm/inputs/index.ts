@@ -43,7 +43,7 @@ async function readSamples(
   if (/^\s*\((?:declare-|vnnlib-version)/m.test(text.slice(0, 4096))) {
     throw new InputError('is a VNN-LIB property, not an input');
   }
-  if (/^\s*(?:\{|\[\s*[-\d[\]{"])/.test(text))
+  if (/^\s*(?:\{\s*"|\[\s*[-\d[\]{"])/m.test(text.slice(0, 4096)))
     return ['json', (await import('./json.ts')).readJson(text, target, options)];
   return ['table', (await import('./table.ts')).readTable(text, target, options)];
 }

@@ -17,9 +17,13 @@ export function checkLabel(label: number, target: Target, where: string): number
 
 /** The class that a word names, whatever its case. */
 export function classNamed(word: string, classNames: readonly string[], where: string): number {
+  if (word === '') throw new InputError(`${where}: the label is empty`);
   const exact = classNames.indexOf(word);
   const index = exact >= 0 ? exact : classNames.findIndex((name) => name.toLowerCase() === word.toLowerCase());
   if (index >= 0) return index;
-  const advice = classNames.length > 0 ? 'is not among the class names' : 'is a word; give the class names in order';
+  const advice =
+    classNames.length > 0
+      ? 'is not among the class names'
+      : 'is not a number; if it is a name, give the class names in order';
   throw new InputError(`${where}: the label ${quote(word)} ${advice}`);
 }

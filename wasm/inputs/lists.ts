@@ -8,6 +8,7 @@ import { hasSignature, readText, unzip } from './file.ts';
 import { isIdx, readIdx } from './idx.ts';
 import { parseJson, toClasses, toTensor } from './json.ts';
 import { readNpy } from './npy.ts';
+import { parseNumber } from './numbers.ts';
 import type { Tensor } from './tensor.ts';
 
 const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
@@ -15,7 +16,7 @@ const isIndex = (cell: unknown) => /^\d+$/.test(String(cell));
 
 function readCells(text: string, delimiter?: string): string[][] {
   const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, skipEmptyLines: 'greedy' });
-  return data.map((cells) => cells.map((cell) => cell.trim()).filter((cell) => cell !== ''));
+  return data.map((cells) => cells.map((cell) => cell.trim()));
 }
 
 /** Labels as they are, or from rows with a single 1. */
@@ -33,12 +34,17 @@ function fromTensor({ shape, data }: Tensor, target: Target): number[] {
 
 /** A row, a column, or a table's label column, which without a header is its last. */
 function fromTable(text: string, count: number): string[] {
-  const rows = readCells(text);
-  if (rows.length === 1 && count > 1) return rows.flat();
-  const [header = []] = rows;
-  const named = header.findIndex(isLabelName);
-  const hasHeader = named >= 0 || (rows.length === count + 1 && !header.every(isIndex));
-  return rows.slice(hasHeader ? 1 : 0).map((cells) => cells.at(named < 0 ? -1 : named - header.length) ?? '');
+  const rows = readCells(
+    text,
+    ['\t', ';', ','].find((delimiter) => text.includes(delimiter)),
+  );
+  if (rows.length === 1 && count > 1) return rows.flat().filter(Boolean);
+  const header = rows.findIndex((cells) => cells.some(isLabelName));
+  const column = rows[header]?.findIndex(isLabelName) ?? rows.at(-1)?.findLastIndex(Boolean) ?? 0;
+  const labels = rows.slice(header + 1).map((cells) => cells[column] ?? '');
+  // Words above the labels are titles, as far as the labels would else be too many.
+  while (labels.length > count && Number.isNaN(parseNumber(labels[0] as string))) labels.shift();
+  return labels;
 }
 
 export async function readLabels(
@@ -79,7 +85,7 @@ export async function readNames(file: InputFile): Promise<string[]> {
   }
   const lines = readCells(text, '\x1f').flat();
   if (lines.length === 0) throw new InputError('the file is empty');
-  if (lines.length === 1) return readCells(text).flat();
+  if (lines.length === 1) return readCells(text).flat().filter(Boolean);
   const numbered = lines.map((line) => /^(\d+)\s*[,;:\t ]\s*"?(.+?)"?$/.exec(line)).filter((match) => match !== null);
   const isNumbered = numbered.length >= Math.max(2, lines.length - 1) && numbered.some(([, index]) => index === '0');
   return isNumbered ? fromNumbered(numbered.map(([, index, name]) => [index, name])) : lines;

@@ -1,23 +1,16 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
+import { siteHeaders } from '../../../web/src/hosting/policy.ts';
 import { InputError } from '../../api/errors.ts';
+import { builtPage } from '../built-page.ts';
 import { note, print } from '../output/streams.ts';
 
 const LOOPBACK = '127.0.0.1';
 /** The browser keeps a user's work by address, so the port is the same from day to day if it can be. */
 const USUAL_PORT = 4173;
 const PORTS_TRIED = 20;
-
-/** Without these the browser allows no threads. */
-const HEADERS = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-  'X-Content-Type-Options': 'nosniff',
-};
 
 async function listen(server: Server, ports: number[]): Promise<number> {
   let cause = '';
@@ -34,12 +27,9 @@ async function listen(server: Server, ports: number[]): Promise<number> {
 }
 
 export async function run({ port }: { port?: number }): Promise<void> {
-  // The bundle's files all lie in one folder, beside the page's.
-  const page = fileURLToPath(new URL('web', import.meta.url));
-  if (!existsSync(page)) throw new Error('the page is not built; run npm run build');
-  const files = sirv(page, { dev: true, etag: true });
+  const files = sirv(builtPage(), { dev: true, etag: true });
   const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    for (const [name, value] of Object.entries(siteHeaders)) response.setHeader(name, value);
     files(request, response);
   });
   const ports = port === undefined ? Array.from({ length: PORTS_TRIED }, (_, index) => USUAL_PORT + index) : [port];
