@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { hosting } from './src/hosting/vite-plugin.ts';
 
 const isolation = {
   'Cross-Origin-Opener-Policy': 'same-origin',
@@ -8,6 +9,7 @@ const isolation = {
 export default defineConfig({
   root: import.meta.dirname,
   base: './',
+  plugins: [hosting()],
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   worker: { format: 'es' },
   build: {

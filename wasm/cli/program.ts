@@ -5,6 +5,7 @@ import { version } from '../../package.json' with { type: 'json' };
 import { addAnalysisOptions } from './options/analysis.ts';
 import { addInputOptions } from './options/input.ts';
 import { addRegionOptions } from './options/region.ts';
+import { addSharingCommands } from './options/sharing.ts';
 import { collect, integerFrom, list, parseShard } from './options/values.ts';
 
 export const CAPABILITIES = [
@@ -105,6 +106,7 @@ export function createProgram(): Command {
   addCertify(program);
   addBatch(program);
   addInspect(program);
+  addSharingCommands(program);
   addServe(program);
   addSupports(program);
   return program;

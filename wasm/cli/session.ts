@@ -8,6 +8,7 @@ import { readFile } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
 import type { AnalysisFlags } from './options/analysis.ts';
 import { clearProgress } from './output/streams.ts';
+import type { Sharing } from './sharing.ts';
 
 /** A report as `--json` prints it. */
 export type Result<R extends Report = Report> = R & { link?: string };
@@ -30,6 +31,7 @@ export class Session {
   readonly signal = interruptSignal();
   engine: Engine;
   private current?: LoadedModel;
+  private sharing?: Sharing;
   /** Spent on reading files since the last result. */
   private readingSeconds = 0;
 
@@ -41,7 +43,9 @@ export class Session {
   static async run(flags: AnalysisFlags, work: (session: Session) => Promise<void>): Promise<void> {
     const session = new Session(flags, await createEngine({ threads: flags.threads }));
     try {
+      if (flags.link || flags.bundle) session.sharing = new (await import('./sharing.ts')).Sharing(flags);
       await work(session);
+      session.sharing?.finish();
     } finally {
       clearProgress();
       await session.engine.dispose();
@@ -84,9 +88,16 @@ export class Session {
   }
 
   /** `problem` is a function because only some options need it, and a data set's rows are built on demand. */
-  async decorate<R extends Report>(_loaded: LoadedModel, _problem: () => Problem, report: R): Promise<Result<R>> {
+  async decorate<R extends Report>(
+    loaded: LoadedModel,
+    problem: () => Problem,
+    report: R,
+    title: string,
+  ): Promise<Result<R>> {
     const seconds = { ...report.seconds, load: report.seconds.load + this.readingSeconds };
     this.readingSeconds = 0;
-    return { ...report, seconds };
+    const { seed } = this.flags;
+    const link = this.sharing?.add(title, loaded, { problem: problem(), seed, report, engine: this.engine.version });
+    return { ...report, seconds, ...(link && { link }) };
   }
 }

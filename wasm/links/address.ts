@@ -12,6 +12,19 @@ export function siteAddress(address: string): string {
   return url.origin + path.replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
 }
 
+/** An http or https address, or one relative to the page. A password would be handed to every reader. */
+export function isFileAddress(address: string): boolean {
+  const page = 'https://page.invalid/';
+  const url = address && address.length <= 2000 && URL.canParse(address, page) && new URL(address, page);
+  return Boolean(url && /^https?:$/.test(url.protocol) && !url.username && !url.password);
+}
+
+/** Returns it, or throws InputError. */
+export function fileAddress(address: string): string {
+  if (isFileAddress(address)) return address;
+  throw new InputError('A file’s address must be http or https, or relative to the site, and hold no password.');
+}
+
 /** Who can open an address: its own computer alone, the local network, or anyone. */
 export function reachOf(address: string): 'computer' | 'network' | 'public' {
   const host = new URL(address).hostname.replace(/\.$/, '');

@@ -5,11 +5,12 @@ import {
   type Certification,
   certificationSchema,
   fileAddressSchema,
+  type ModelFiles,
   modelFilesSchema,
   sha256Schema,
 } from './certification.ts';
 import { type Format, readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
-import { LinkError } from './link-error.ts';
+import { hashMismatch, LinkError } from './link-error.ts';
 
 export const bundleExtension = '.polycert';
 
@@ -33,13 +34,14 @@ export const writeBundle = (bundle: Bundle): Uint8Array => writeSealedFile(bundl
 export const readBundle = (bytes: Uint8Array): Bundle => readSealedFile(bundleFormat, bytes);
 
 /** A result with its model put back into it. */
-export function certificationAt(bundle: Bundle, index: number): Certification {
+export function certificationAt(bundle: Bundle, index: number): Certification & { model: { files: ModelFiles } } {
   const certification = bundle.results[index]?.certification;
-  if (!certification) {
+  const files = certification && bundle.models[certification.model.sha256];
+  if (!certification || !files) {
     const message = `There is no result ${index + 1} in this bundle, which holds ${bundle.results.length}.`;
     throw new LinkError('malformed', message);
   }
-  return { ...certification, model: { ...certification.model, files: bundle.models[certification.model.sha256] } };
+  return { ...certification, model: { ...certification.model, files } };
 }
 
 const hostedBundleSchema = z.object({
@@ -63,11 +65,4 @@ export async function readHostedBundle(hosted: HostedBundle, bytes: Uint8Array):
   const found = await sha256(bytes);
   if (found !== hosted.sha256) throw hashMismatch('bundle', hosted.sha256, found);
   return readBundle(bytes);
-}
-
-export function hashMismatch(noun: 'bundle' | 'model', wanted: string, found: string): LinkError {
-  return new LinkError(
-    'altered',
-    `This is not the ${noun} that the claim is about: its SHA-256 is ${found}, and should be ${wanted}.`,
-  );
 }

@@ -3,19 +3,14 @@ import * as z from 'zod/mini';
 import type { Problem } from '../api/problem.ts';
 import type { RadiusReport, Report } from '../api/report.ts';
 import { arithmeticSchema, methodSchema, problemSchema, seedSchema } from '../api/schema.ts';
+import { isFileAddress } from './address.ts';
 import { packWitness, witnessSchema } from './witness.ts';
 
 export const sha256Schema = z.string().check(z.regex(/^[0-9a-f]{64}$/));
 
-/** An http or https address, or one relative to the page. */
 export const fileAddressSchema = z
   .string()
   .check(z.minLength(1), z.maxLength(2000), z.refine(isFileAddress, { error: 'expected an http or https address' }));
-
-export function isFileAddress(address: string): boolean {
-  const page = 'https://page.invalid/';
-  return URL.canParse(address, page) && /^https?:$/.test(new URL(address, page).protocol);
-}
 
 /** What `Engine.load` takes. */
 export const modelFilesSchema = z.object({

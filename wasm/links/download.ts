@@ -1,14 +1,14 @@
 import { InputError } from '../api/errors.ts';
-import { mostFileBytes } from './envelope.ts';
+import { MAX_FILE_BYTES } from '../inputs/file.ts';
 
 /** Fetches a model or bundle that a link names: without cookies or a referrer, and no more of it than the limit. */
 export async function download(url: URL, init: Pick<RequestInit, 'mode' | 'signal'> = {}): Promise<Uint8Array> {
   const refusal = (why: string) => new InputError(`${url.href} could not be fetched: ${why}.`);
-  const tooLarge = refusal(`it is larger than ${mostFileBytes / 2 ** 20} MB`);
+  const tooLarge = refusal(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
   try {
     const response = await fetch(url, { ...init, credentials: 'same-origin', referrerPolicy: 'no-referrer' });
     if (!response.ok || !response.body) throw refusal(`the server answered ${response.status}`);
-    if (Number(response.headers.get('content-length')) > mostFileBytes) {
+    if (Number(response.headers.get('content-length')) > MAX_FILE_BYTES) {
       await response.body.cancel();
       throw tooLarge;
     }
@@ -16,7 +16,7 @@ export async function download(url: URL, init: Pick<RequestInit, 'mode' | 'signa
     const bounded = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, stream) {
         size += chunk.length;
-        if (size > mostFileBytes) throw tooLarge;
+        if (size > MAX_FILE_BYTES) throw tooLarge;
         stream.enqueue(chunk);
       },
     });

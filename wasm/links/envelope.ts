@@ -22,7 +22,8 @@ export interface Format<T> {
 
 /** Firefox opens no longer address than 2²⁰ characters. */
 export const mostLinkCharacters = 1_000_000;
-export const mostFileBytes = 512 * 2 ** 20;
+/** Leaves room below the limit on any file that polycert reads, even if nothing compresses. */
+const mostFileBytes = 250 * 2 ** 20;
 
 interface Medium {
   noun: 'link' | 'file';

@@ -11,3 +11,10 @@ export class LinkError extends InputError {
     this.fault = fault;
   }
 }
+
+export function hashMismatch(noun: 'bundle' | 'model', wanted: string, found: string): LinkError {
+  return new LinkError(
+    'altered',
+    `This is not the ${noun} that the claim is about: its SHA-256 is ${found}, and should be ${wanted}.`,
+  );
+}

@@ -1,8 +1,8 @@
 /** Running a certification again, and judging its claim by the result. */
-import type { Engine, Model, Run } from '../api/engine.ts';
+import type { Model, Options } from '../api/engine.ts';
+import { InputError } from '../api/errors.ts';
 import type { RadiusReport, Reason, Report } from '../api/report.ts';
-import { hashMismatch } from './bundle.ts';
-import type { Certification, Claim, ModelFiles, ModelReference } from './certification.ts';
+import type { Certification, Claim } from './certification.ts';
 import { unpackWitness } from './witness.ts';
 
 export type Outcome = 'reproduced' | 'improved' | 'not-finished' | 'not-reproduced';
@@ -29,14 +29,6 @@ export interface Comparison {
   differences: Difference[];
 }
 
-/** Loads the files, and refuses them unless they are the model that is meant. */
-export async function loadNamedModel(engine: Engine, wanted: ModelReference, files: ModelFiles): Promise<Model> {
-  const model = await engine.load(files.onnx, files.weights);
-  if (model.info.sha256 === wanted.sha256) return model;
-  await model.dispose();
-  throw hashMismatch('model', wanted.sha256, model.info.sha256);
-}
-
 const stops: Partial<Record<Reason, string>> = {
   budget: 'used up its work budget',
   timeout: 'ran out of time',
@@ -55,12 +47,22 @@ export function replayBudget({ options, claim }: Certification, engine: string):
   return Math.max(options.budget * otherEngineAllowance.factor, otherEngineAllowance.least);
 }
 
-/** Advance it with `replayBudget`. */
-export function startReplay(model: Model, { problem, options, claim }: Certification): Promise<Run<Report>> {
-  const { method, arithmetic, seed } = options;
-  return claim.radius && problem.kind === 'local'
-    ? model.startRadius(problem, { method, arithmetic, seed })
-    : model.start(problem, { method, arithmetic, seed });
+/** The budget is `replayBudget`, or more to continue a check that did not finish. */
+export async function replay(
+  model: Model,
+  { problem, options, claim }: Certification,
+  limits: Pick<Options, 'budget' | 'timeout'>,
+  signal?: AbortSignal,
+): Promise<Report> {
+  const { budget: _, ...settings } = options;
+  const run = await (claim.radius && problem.kind === 'local'
+    ? model.startRadius(problem, settings)
+    : model.start(problem, settings));
+  try {
+    return await run.advance(limits, { signal });
+  } finally {
+    await run.dispose();
+  }
 }
 
 type Found = Report & Partial<Pick<RadiusReport, 'radius'>>;
@@ -135,8 +137,25 @@ export function compare(certification: Certification, report: Found, engine: str
   return judged('not-reproduced', 'The verdict is the same, but this engine should have given the claimed bits too.');
 }
 
-/** What is claimed, in a few words that never stand as a verdict. */
-export function claimInWords({ verdict, reason, radius }: Claim): string {
+/** The judgement on a claim whose re-run failed: a request that makes no sense proves nothing, but a crash is not its fault. */
+export function unrunnable(error: Error): Comparison {
+  const outcome = error instanceof InputError ? 'not-reproduced' : 'not-finished';
+  return { outcome, exact: false, explanation: `It could not be run: ${error.message}`, differences: [] };
+}
+
+/** Such as "3 reproduced, 1 not finished". */
+export function tally(outcomes: Outcome[], unchecked = 0): string {
+  const counts = Object.entries(outcomeTitles).map(([outcome, title]) => ({
+    count: outcomes.filter((other) => other === outcome).length,
+    title: title.toLowerCase(),
+  }));
+  return [...counts, { count: unchecked, title: 'not checked' }]
+    .filter(({ count }) => count > 0)
+    .map(({ count, title }) => `${count} ${title}`)
+    .join(', ');
+}
+
+export function claimInWords({ verdict, reason, radius }: Pick<Claim, 'verdict' | 'reason' | 'radius'>): string {
   if (radius) {
     const { certified, falsified } = radius;
     const ends = [

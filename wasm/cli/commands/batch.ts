@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { EngineCrashError, InputError } from '../../api/errors.ts';
 import type { Report } from '../../api/report.ts';
 import { naming } from '../../inputs/file.ts';
@@ -31,7 +32,12 @@ async function runInstance(
     const report = await naming(propertyPath, () =>
       loaded.model.verify(problem, session.options(instance.timeout), { signal: session.signal, onProgress }),
     );
-    return await session.decorate(loaded, () => problem, report);
+    return await session.decorate(
+      loaded,
+      () => problem,
+      report,
+      `${basename(instance.onnx)}, ${basename(instance.vnnlib)}`,
+    );
   } catch (error) {
     if (error instanceof EngineCrashError) await session.restart();
     process.exitCode ??= error instanceof InputError ? 2 : 1;

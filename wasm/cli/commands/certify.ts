@@ -121,7 +121,11 @@ export async function run(modelPath: string, given: Flags): Promise<void> {
       const result =
         'error' in outcome
           ? { row, ...outcome }
-          : rowResult(await session.decorate(loaded, () => problemAt(row), outcome), row, examples.label(row));
+          : rowResult(
+              await session.decorate(loaded, () => problemAt(row), outcome, `row ${row}`),
+              row,
+              examples.label(row),
+            );
       table.add(result);
       if (flags.json) printJson(result);
       else print(single && !('error' in result) ? rowInFull(result, first) : table.line(result));

@@ -1,4 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { InputError } from '../../api/errors.ts';
 import { naming } from '../../inputs/file.ts';
 import { accessing, refuseOverwriting } from '../files.ts';
@@ -50,7 +51,7 @@ export async function run(propertyPath: string, flags: Flags): Promise<void> {
       });
       if (report.counterexample && (resultPath || !flags.json)) declarations ??= await model.declarations(problem);
       if (resultPath) writeResult(competitionResult(report, declarations));
-      const result = await session.decorate(loaded, () => problem, report);
+      const result = await session.decorate(loaded, () => problem, report, basename(propertyPath));
       if (flags.json) return printJson(result);
       note(verdictFields(report).join('\n'));
       print(standardOutput(report, declarations));

@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
 import type { Arithmetic, Method } from '../../api/report.ts';
+import { addSharingOptions, type SharingFlags } from './sharing.ts';
 import { integerFrom, nonNegative, positive } from './values.ts';
 
 const METHODS: Method[] = ['interval', 'zonotope', 'deeppoly', 'optimized', 'complete'];
 const ARITHMETICS: Arithmetic[] = ['float32', 'exact'];
 
 /** What `verify`, `certify` and `batch` have in common. */
-export interface AnalysisFlags {
+export interface AnalysisFlags extends SharingFlags {
   method: Method;
   arithmetic: Arithmetic;
   timeout?: number;
@@ -17,7 +18,7 @@ export interface AnalysisFlags {
 }
 
 export function addAnalysisOptions(command: Command): Command {
-  return command
+  return addSharingOptions(command)
     .optionsGroup('Analysis:')
     .addOption(new Option('--method <method>', 'from fastest to strongest').choices(METHODS).default('complete'))
     .addOption(

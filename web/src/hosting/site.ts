@@ -6,17 +6,16 @@ export interface SiteFile {
   path: string;
 }
 
-export interface SiteModel extends SiteFile {
+export interface HashedSiteFile extends SiteFile {
   sha256: string;
-  weights: SiteFile[];
 }
 
 export interface SiteContents {
   /** Where others reach the site, if it was given. */
   address?: string;
-  models: SiteModel[];
+  models: HashedSiteFile[];
   assignments: SiteFile[];
-  bundles: (SiteFile & { sha256: string })[];
+  bundles: HashedSiteFile[];
 }
 
 export interface Site extends SiteContents {

@@ -1,12 +1,11 @@
 import { join, resolve } from 'node:path';
 import { build } from 'rolldown';
 import type { Plugin } from 'vite';
-import { siteAddress } from '../../../wasm/links/address.ts';
 import { contentSecurityPolicy } from './policy.ts';
 import { emptySite, serviceWorkerFile, siteBlockId } from './site.ts';
 import { finishSite } from './write-site.ts';
 
-/** Makes the built page a site for any static host. POLYCERT_BASE, if it is set, is the site's public address. */
+/** Makes the built page a site for any static host. */
 export function hosting(): Plugin {
   let root = '';
   return {
@@ -28,8 +27,7 @@ export function hosting(): Plugin {
         input: resolve(root, 'src/hosting/service-worker.ts'),
         output: { file: join(dir, serviceWorkerFile), format: 'iife', minify: true },
       });
-      const base = process.env.POLYCERT_BASE;
-      await finishSite(dir, { ...emptySite, address: base ? siteAddress(base) : undefined });
+      await finishSite(dir, emptySite);
     },
   };
 }

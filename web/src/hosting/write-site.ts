@@ -33,7 +33,7 @@ async function offlineList(folder: string): Promise<[string, string][]> {
     if (/^offline-\w+\.json/.test(entry.name)) await rm(file);
     else if (entry.isFile() && !neverRequested.test(entry.name)) {
       const bytes = await readFile(file);
-      const path = file.slice(join(folder, sep).length).replaceAll(sep, '/');
+      const path = file.slice(join(folder, sep).length).split(sep).map(encodeURIComponent).join('/');
       if (bytes.length <= mostOfflineBytes)
         list.push([path, `sha256-${createHash('sha256').update(bytes).digest('base64')}`]);
     }
