@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -31,7 +31,8 @@ struct Affine {
   std::vector<Term> terms;
   std::vector<double> bias;  ///< One per neuron.
   /// Roundings that a runtime may spend on a term beyond its one product and the additions: a
-  /// reciprocal, a square root, a second factor.
+  /// reciprocal, a square root, a second factor. A factor that was folded into the weights in this way
+  /// must lie between 2^-20 and 2^20, which is the room left for overflow and underflow.
   Index extra_roundings = 0;
   /// How far, relatively, the model's weights may lie from the stored ones, as 1/3 does from its double.
   double weight_error = 0;
@@ -44,6 +45,8 @@ struct Elementwise {
   std::vector<Activation> functions;  ///< One for all neurons, or one each.
 
   [[nodiscard]] const Activation& function(Index neuron) const { return functions[functions.size() > 1 ? neuron : 0]; }
+  /// The common case, which has fast paths.
+  [[nodiscard]] bool is_relu() const { return functions.size() == 1 && functions[0].kind == Activation::Kind::relu; }
 };
 
 /// Neuron by neuron, of two layers of this layer's size.
@@ -57,6 +60,10 @@ struct Maximum {
   LayerId source = 0;
   std::vector<Index> group_starts{0};  ///< One per neuron, and the end.
   std::vector<Index> members;
+
+  [[nodiscard]] std::span<const Index> group(Index neuron) const {
+    return {members.data() + group_starts[neuron], members.data() + group_starts[neuron + 1]};
+  }
 };
 
 /// Over each run of `classes` consecutive neurons.

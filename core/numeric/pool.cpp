@@ -16,8 +16,8 @@ namespace {
 constexpr int spins_before_sleep = 200'000;
 
 struct ThreadState {
-  unsigned index = 0;
   bool in_task = false;
+  Ticks ticks = 0;
 };
 
 ThreadState& this_thread() {
@@ -55,12 +55,12 @@ class Pool {
     if (sleepers_ > 0) wake_sleepers();
     drain();
     wait_until([this] { return unfinished_ == 0; });
+    spend(spent_.exchange(0));
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:
   void serve(unsigned index) {
-    this_thread().index = index;
     while (!stopping_) {
       wait_until([this, index] { return stopping_ || (unclaimed_ > 0 && index < size_); });
       drain();
@@ -72,6 +72,7 @@ class Pool {
     std::size_t left = unclaimed_;
     while (left > 0) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      const Ticks before = ticks_spent();
       this_thread().in_task = true;
       try {
         (*task_)(count_ - left);
@@ -80,6 +81,7 @@ class Pool {
         failure_ = std::current_exception();
       }
       this_thread().in_task = false;
+      spent_ += std::exchange(this_thread().ticks, before) - before;
       if (--unfinished_ == 0 && sleepers_ > 0) wake_sleepers();
       left = unclaimed_;
     }
@@ -106,6 +108,7 @@ class Pool {
   std::exception_ptr failure_;
   std::atomic<std::size_t> unclaimed_ = 0;
   std::atomic<std::size_t> unfinished_ = 0;
+  std::atomic<Ticks> spent_ = 0;
   std::atomic<unsigned> size_ = 1;
   std::atomic<unsigned> sleepers_ = 0;
   std::atomic<bool> stopping_ = false;
@@ -120,15 +123,13 @@ Pool& pool() {
 
 }  // namespace
 
-void set_thread_count([[maybe_unused]] unsigned count) {
-#ifndef POLYCERT_SINGLE_THREAD
-  pool().resize(std::clamp(count, 1U, max_threads));
-#endif
-}
+void set_thread_count(unsigned count) { pool().resize(std::clamp(count, 1U, max_threads)); }
 
 unsigned thread_count() { return pool().size(); }
 
-unsigned thread_index() { return this_thread().index; }
+void spend(Ticks ticks) { this_thread().ticks += ticks; }
+
+Ticks ticks_spent() { return this_thread().ticks; }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
   if (count > 1 && thread_count() > 1 && !this_thread().in_task) {

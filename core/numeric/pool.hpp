@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace polycert {
@@ -8,15 +9,26 @@ namespace polycert {
 inline constexpr unsigned max_threads = 16;
 
 /// Sets how many threads, the caller's included, share the work. They persist, and sleep when idle.
-/// A build without threads stays at one.
+/// A build without threads must stay at one.
 void set_thread_count(unsigned count);
 unsigned thread_count();
 
-/// The calling thread's number, below `max_threads`.
-unsigned thread_index();
+/// Effort, counted and never timed, so that it is the same everywhere. A tick is about a processor cycle.
+using Ticks = std::uint64_t;
+
+void spend(Ticks ticks);
+/// The calling thread's running total. It includes the tasks that it handed out, wherever they ran.
+Ticks ticks_spent();
 
 /// Runs task(0) to task(count - 1) in any order and waits for them. Within a task it is a plain loop.
 /// If tasks throw, one of their exceptions is thrown here.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
+
+/// The calling thread's own T, whose buffers are reused so that inner loops allocate nothing.
+template <class T>
+T& scratch() {
+  thread_local T instance;
+  return instance;
+}
 
 }  // namespace polycert

@@ -53,6 +53,10 @@ constexpr double add_down(double a, double b) { return -add_up(-a, -b); }
 constexpr double multiply_up(double a, double b) { return a == 0 || b == 0 ? 0 : up(a * b); }
 constexpr double multiply_down(double a, double b) { return -multiply_up(-a, b); }
 
+/// At least the exact value of a non-negative expression that came to `computed` in float64, after at
+/// most 30 sums and products of non-negative numbers, none of which underflowed.
+constexpr double inflate(double computed) { return computed * (1 + 0x1p-48); }
+
 /// How a number format rounds.
 struct Precision {
   double unit = 0;            ///< Relative error of one operation.
@@ -68,16 +72,11 @@ struct Precision {
 
   [[nodiscard]] constexpr bool is_exact() const { return unit == 0; }
 
-  /// Higham's γ(n) = nu / (1 - nu), rounded up: the relative error left by n roundings in a row.
+  /// At least Higham's γ(n) = nu / (1 - nu), the relative error left by n roundings in a row.
   [[nodiscard]] constexpr double gamma(double roundings) const {
     const double first_order = roundings * unit;  // exact: the unit is a power of two
-    if (first_order == 0) return 0;
-    return first_order < 0.5 ? up(first_order / down(1 - first_order)) : infinity;
+    return first_order <= 0.5 ? inflate(first_order * (1 + (2 * first_order))) : infinity;
   }
 };
-
-/// At least the exact value of a non-negative expression that came to `computed` in float64, after at
-/// most 30 sums and products of non-negative numbers, none of which underflowed.
-constexpr double inflate(double computed) { return computed * (1 + 0x1p-48); }
 
 }  // namespace polycert
