@@ -1,0 +1,60 @@
+import { useState } from 'preact/hooks';
+import { Checkbox } from '../controls/Choice.tsx';
+import { controls, panels } from '../state/restrictions.ts';
+import { controlNames, type Embedding, embeddingQuery, iframeSnippet, panelNames } from './embedding.ts';
+import { CopyField } from './link-parts.tsx';
+
+const usual: Embedding = { shown: ['input', 'region', 'verdict', 'counterexample', 'scores'], locked: ['model'] };
+
+function Choices<Name extends string>(props: {
+  legend: string;
+  names: Name[];
+  labels: Record<Name, string>;
+  chosen: Name[];
+  onChange(chosen: Name[]): void;
+}) {
+  const { names, chosen } = props;
+  return (
+    <fieldset class="share-choices">
+      <legend>{props.legend}</legend>
+      {names.map((name) => (
+        <Checkbox
+          key={name}
+          label={props.labels[name]}
+          checked={chosen.includes(name)}
+          onChange={(on) => props.onChange(names.filter((other) => (other === name ? on : chosen.includes(other))))}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+export function EmbedForm({ link, title }: { link: string; title: string }) {
+  const [{ shown, locked }, setEmbedding] = useState(usual);
+  const address = link.replace('#', `${embeddingQuery({ shown, locked })}#`);
+  return (
+    <>
+      <CopyField primary label="HTML for your page" text={iframeSnippet(address, title)} />
+      <Choices
+        legend="Show"
+        names={panelNames}
+        labels={panels}
+        chosen={shown}
+        onChange={(shown) => setEmbedding({ shown, locked })}
+      />
+      <Choices
+        legend="Lock"
+        names={controlNames}
+        labels={controls}
+        chosen={locked}
+        onChange={(locked) => setEmbedding({ shown, locked })}
+      />
+      <p class="hint">
+        <a href={address} target="_blank" rel="noreferrer">
+          Preview in a new tab
+        </a>
+        . Hiding and locking keep readers on track; anyone who edits the address can undo them.
+      </p>
+    </>
+  );
+}
