@@ -56,7 +56,9 @@ async function pageSources(): Promise<string> {
     paths.push(...(await readdir(join(root, folder), { recursive: true })).map((name) => join(root, folder, name)));
   }
   const files = await Promise.all(paths.map(async (path) => ({ path, status: await stat(path) })));
-  return files.flatMap(({ path, status }) => (status.isFile() ? `${path} ${status.size} ${status.mtimeMs}` : [])).join();
+  return files
+    .flatMap(({ path, status }) => (status.isFile() ? `${path} ${status.size} ${status.mtimeMs}` : []))
+    .join();
 }
 
 export async function buildPage(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LocalProblem, Normalisation, Picture, Problem } from './problem.ts';
+import type { LocalProblem, Normalisation, Picture, Problem, VnnlibProblem } from './problem.ts';
 import type { Arithmetic, ExplanationStep, Method, RadiusReport, Report } from './report.ts';
 
 export interface LayerInfo {
@@ -40,13 +40,17 @@ export interface DenseNetwork {
   layers: { weights: number[][]; bias: number[]; activation?: Activation }[];
 }
 
-export interface Options {
-  method?: Method;
-  arithmetic?: Arithmetic;
+/** With neither, `complete` works for a default budget of about ten seconds, and the other methods finish. */
+export interface Limits {
   /** In work units, which are the same on every machine. */
   budget?: number;
-  /** In seconds. */
+  /** In seconds of analysis. */
   timeout?: number;
+}
+
+export interface Options extends Limits {
+  method?: Method;
+  arithmetic?: Arithmetic;
   seed?: number;
   detail?: boolean;
 }
@@ -61,8 +65,30 @@ export interface Control<R> {
 /** An analysis that can be continued. */
 export interface Run<R> {
   /** Works until there is a verdict or a limit is met. `budget` counts from the start; `timeout` from this call. */
-  advance(limits?: Pick<Options, 'budget' | 'timeout'>, control?: Control<R>): Promise<R>;
+  advance(limits?: Limits, control?: Control<R>): Promise<R>;
   dispose(): Promise<void>;
+}
+
+export interface Preview {
+  lower: Float64Array;
+  upper: Float64Array;
+  samples: Float32Array[];
+}
+
+/** A run of the flat input or output. VNN-LIB 1.0 has one of each, X and Y, of type Real. */
+export interface DeclaredTensor {
+  name: string;
+  elementType: string;
+  shape: number[];
+  offset: number;
+  size: number;
+}
+
+export interface Declarations {
+  version: 1 | 2;
+  networkName: string;
+  inputs: DeclaredTensor[];
+  outputs: DeclaredTensor[];
 }
 
 export interface Model {
@@ -77,18 +103,16 @@ export interface Model {
   start(problem: Problem, options?: Options): Promise<Run<Report>>;
   /** Brackets the region's size: its noise if it has no lighting or geometry, else a factor on their ranges. */
   startRadius(problem: LocalProblem, options?: Options): Promise<Run<RadiusReport>>;
-  /** Outputs for inputs laid end to end. */
-  evaluate(inputs: ArrayLike<number>, normalisation?: Normalisation): Promise<Float64Array>;
+  /** Outputs for inputs laid end to end. `picture` lays out a normalisation's channels, if `info.picture` does not. */
+  evaluate(inputs: ArrayLike<number>, normalisation?: Normalisation, picture?: Picture): Promise<Float64Array>;
   /** Every layer's values for one input. */
-  trace(input: ArrayLike<number>, normalisation?: Normalisation): Promise<Float64Array[]>;
+  trace(input: ArrayLike<number>, normalisation?: Normalisation, picture?: Picture): Promise<Float64Array[]>;
   /** The region's enclosing box and some seeded members. */
-  preview(
-    problem: Problem,
-    samples: number,
-    seed?: number,
-  ): Promise<{ lower: Float64Array; upper: Float64Array; samples: Float32Array[] }>;
+  preview(problem: Problem, samples: number, seed?: number): Promise<Preview>;
   /** The property in words. Rejects with an InputError, with `line` and `column` if it has them. */
   describe(problem: Problem): Promise<string>;
+  /** What a VNN-LIB text calls the inputs and outputs, for printing a witness in its terms. */
+  declarations(problem: VnnlibProblem): Promise<Declarations>;
   /** Back-substitution of `coefficients · layer`, step by step. Negate the coefficients for an upper bound. */
   explain(problem: Problem, layer: number, coefficients: number[], options?: Options): Promise<ExplanationStep[]>;
   /** Rejects with an InputError where VNN-LIB cannot express the problem. */
@@ -106,7 +130,16 @@ export interface Engine {
   writeOnnx(network: DenseNetwork): Promise<Uint8Array>;
   /** The function's values at `xs`, for drawing it. */
   curve(activation: Activation, xs: number[]): Promise<number[]>;
-  /** Bytes of WebAssembly memory in use. */
+  /** The ONNX operators that `load` reads. */
+  operators(): Promise<string[]>;
+  /** Runs the matrix kernel on one thread, for timing it. Returns the floating-point operations done. */
+  exerciseKernel(repeats: number): Promise<number>;
+  /** Bytes of WebAssembly memory. It never shrinks, so this is the peak so far. */
   memory(): Promise<number>;
   dispose(): Promise<void>;
+}
+
+export interface EngineOptions {
+  /** At most this many, the caller's included. The default is one per processor. */
+  threads?: number;
 }

@@ -1,0 +1,40 @@
+find_package(doctest REQUIRED)
+
+add_library(polycert_testing INTERFACE)
+target_link_libraries(polycert_testing INTERFACE polycert_core doctest::doctest)
+target_include_directories(polycert_testing INTERFACE core)
+target_compile_definitions(polycert_testing INTERFACE POLYCERT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+# Tests take longer to optimise than to run.
+target_compile_options(polycert_testing INTERFACE -O1)
+
+# A file in core/ that is not a test helps tests, in any folder.
+file(GLOB_RECURSE helpers CONFIGURE_DEPENDS core/*.cpp)
+list(FILTER helpers EXCLUDE REGEX "_test\\.cpp$")
+add_library(polycert_test_helpers STATIC ${helpers})
+target_link_libraries(polycert_test_helpers PUBLIC polycert_testing)
+
+# One program per folder, such as domains_tests, so that one can be built alone.
+add_custom_target(core_tests)
+file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/core CONFIGURE_DEPENDS core/*)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/${folder}/*_test.cpp)
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE polycert_test_helpers)
+    add_dependencies(core_tests ${folder}_tests)
+    if(EMSCRIPTEN)
+      set_target_properties(${folder}_tests PROPERTIES SUFFIX .cjs)
+      target_link_options(${folder}_tests PRIVATE -O1 -pthread -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sNODERAWFS)
+    endif()
+  endif()
+endforeach()
+
+if(POLYCERT_FUZZ)
+  file(GLOB_RECURSE fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
+  foreach(source IN LISTS fuzzers)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE polycert_test_helpers)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,4 @@
+declare module '#engine/*' {
+  const instantiate: import('./native.ts').Instantiate;
+  export default instantiate;
+}
