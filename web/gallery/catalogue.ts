@@ -3,8 +3,9 @@
  * This module holds no weights and runs in Node too; load.ts fetches a model in the browser.
  */
 import type { LocalProblem, Range, Region } from '../../wasm/api/problem.ts';
+import { cruise, type Data, fashion, mnist, pinwheel, point, roadSigns, SMALL, UNIT } from './datasets.ts';
 import measured from './measured.json' with { type: 'json' };
-import { clothes, digits, type Sample, signs } from './samples.ts';
+import type { Sample } from './samples.ts';
 
 export interface GalleryEntry {
   id: string;
@@ -29,15 +30,6 @@ export interface GalleryEntry {
   breaking?: Region;
 }
 
-interface Data {
-  group: string;
-  credit: string;
-  testedOn: string;
-  samples: Sample[];
-  common: Pick<LocalProblem, 'classNames' | 'featureNames' | 'normalisation'>;
-  featureRanges?: Range[];
-}
-
 interface Card extends Pick<GalleryEntry, 'title' | 'summary' | 'architecture'> {
   /** Which of the data's samples, a region that holds, and one that does not. */
   example: [sample: number, holds: Region, breaks: Region];
@@ -46,68 +38,6 @@ interface Card extends Pick<GalleryEntry, 'title' | 'summary' | 'architecture'> 
 const within = (eps: number): Region => ({ noise: { kind: 'linf', eps } });
 const box = (lower: number[], upper: number[]): Region => ({ noise: { kind: 'box', lower, upper } });
 const turned = (rotate: Range): Region => ({ ...within(0.001), geometry: { rotate } });
-const point = (label: number, ...values: number[]): Sample => ({ label, input: { values } });
-
-const mnist: Data = {
-  group: 'Handwritten digits',
-  credit: 'Trained on 10,000 images of MNIST (LeCun, Cortes and Burges). The sample digits are drawn by a script.',
-  testedOn: 'MNIST test images',
-  samples: digits,
-  common: { classNames: [...'0123456789'] },
-};
-
-const fashion: Data = {
-  group: 'Other pictures',
-  credit: 'Trained on Fashion-MNIST (Zalando SE, MIT licence). The samples are drawn by a script.',
-  testedOn: 'Fashion-MNIST test images',
-  samples: clothes,
-  common: {
-    classNames: ['T-shirt', 'Trousers', 'Pullover', 'Dress', 'Coat', 'Sandal', 'Shirt', 'Sneaker', 'Bag', 'Ankle boot'],
-  },
-};
-
-const roadSigns: Data = {
-  group: 'Other pictures',
-  credit: 'Trained on signs that a script renders in random poses and light. It has seen no photograph.',
-  testedOn: 'other rendered signs',
-  samples: signs,
-  common: {
-    classNames: [
-      ...['Stop', 'Give way', 'No entry', 'Limit 30', 'Limit 50', 'Limit 80'],
-      ...['Turn left', 'Turn right', 'Priority road', 'Danger'],
-    ],
-  },
-};
-
-const SMALL = 'Small enough to see';
-const UNIT: Range = [-1, 1];
-
-const pinwheel: Data = {
-  group: SMALL,
-  credit: 'Trained on points that a script scatters along three spiral arms.',
-  testedOn: 'other points',
-  samples: [point(0, 0.15, 0.55), point(1, -0.55, -0.15), point(2, 0.4, -0.4)],
-  common: { classNames: ['Arm A', 'Arm B', 'Arm C'], featureNames: ['x', 'y'] },
-  featureRanges: [UNIT, UNIT],
-};
-
-const cruise: Data = {
-  group: SMALL,
-  credit: 'Trained to imitate a made-up rule about braking distance. It is not for a real vehicle.',
-  testedOn: 'other situations',
-  samples: [point(0, 30, 27, 15, 0.7), point(1, 42, 25, 25, 0.8), point(2, 90, 18, 25, 0.9)],
-  common: {
-    classNames: ['Brake', 'Hold', 'Accelerate'],
-    featureNames: ['Gap (m)', 'Speed (m/s)', 'Lead speed (m/s)', 'Grip'],
-    normalisation: { mean: [60, 20, 20, 0.65], std: [60, 20, 20, 0.35] },
-  },
-  featureRanges: [
-    [0, 120],
-    [0, 40],
-    [0, 40],
-    [0.3, 1],
-  ],
-};
 
 function trained(id: keyof typeof measured, data: Data, { example, ...card }: Card): GalleryEntry {
   const { sha256, bytes, correct, tested } = measured[id];
@@ -135,8 +65,8 @@ const CONVOLUTIONAL = '2 convolutions, then 100 ReLU';
 export const opening = trained('mnist-dense', mnist, {
   title: 'Dense',
   architecture: DENSE,
-  summary: 'Trained in the usual way. It is accurate, yet noise that you can hardly see changes its answer.',
-  example: [3, within(0.015), within(0.05)],
+  summary: 'Trained in the usual way. It is accurate, yet faint noise changes its answer.',
+  example: [3, within(0.03), within(0.09)],
 });
 
 export const toy: GalleryEntry = {
@@ -163,7 +93,102 @@ export const toy: GalleryEntry = {
   },
 };
 
-export const catalogue: GalleryEntry[] = [opening, toy];
+export const catalogue: GalleryEntry[] = [
+  opening,
+  trained('mnist-dense-adversarial', mnist, {
+    title: 'Dense, adversarial',
+    architecture: DENSE,
+    summary:
+      'The same shape, trained against attacks of size 0.1. It is far harder to fool, and the proofs reach further.',
+    example: [3, within(0.08), within(0.25)],
+  }),
+  trained('mnist-dense-interval', mnist, {
+    title: 'Dense, interval-trained',
+    architecture: DENSE,
+    summary:
+      'The same shape, trained on its own interval bounds at 0.1. It gives up some accuracy, and even intervals prove it robust.',
+    example: [3, within(0.12), within(0.22)],
+  }),
+  trained('mnist-conv', mnist, {
+    title: 'Convolutional',
+    architecture: CONVOLUTIONAL,
+    summary: 'The paper’s ConvSmall shape, trained in the usual way.',
+    example: [7, within(0.04), within(0.1)],
+  }),
+  trained('mnist-conv-adversarial', mnist, {
+    title: 'Convolutional, adversarial',
+    architecture: CONVOLUTIONAL,
+    summary: 'The same shape, trained against attacks of size 0.1, at no cost in accuracy.',
+    example: [7, within(0.1), within(0.22)],
+  }),
+  trained('mnist-conv-interval', mnist, {
+    title: 'Convolutional, interval-trained',
+    architecture: CONVOLUTIONAL,
+    summary:
+      'The same shape, trained on its own interval bounds at 0.1. Few neurons are unstable, so proofs are quick.',
+    example: [7, within(0.15), within(0.24)],
+  }),
+  trained(
+    'mnist-rotation',
+    { ...mnist, testedOn: 'MNIST test images, turned by −45° to 65°' },
+    {
+      title: 'Rotation',
+      architecture: CONVOLUTIONAL,
+      summary:
+        'Trained on turned digits. It opens on the paper’s headline query: a little noise, then any angle from −45° to 65°.',
+      example: [3, turned([-45, 65]), turned([-100, 65])],
+    },
+  ),
+  trained('mnist-deep', mnist, {
+    title: 'Deep',
+    architecture: 'Dense, 6 × 100 ReLU',
+    summary: 'Each layer loosens the bounds a little more, so the gap between proof and attack is wide.',
+    example: [3, within(0.02), within(0.11)],
+  }),
+  trained('mnist-sigmoid', mnist, {
+    title: 'Sigmoid',
+    architecture: 'Dense, 3 × 64 sigmoid',
+    summary: 'A curved activation has no straight piece, so every neuron is bounded by two different lines.',
+    example: [3, within(0.02), within(0.1)],
+  }),
+  trained('mnist-tanh', mnist, {
+    title: 'Tanh',
+    architecture: 'Dense, 3 × 64 tanh',
+    summary: 'Choose a neuron to see the chords and tangents that enclose its curve.',
+    example: [3, within(0.015), within(0.12)],
+  }),
+  trained('mnist-max-pool', mnist, {
+    title: 'Max pooling',
+    architecture: '2 convolutions with max pooling, then 64 ReLU',
+    summary: 'A pool is exact while one input dominates it, and loses precision once several compete.',
+    example: [3, within(0.02), within(0.17)],
+  }),
+  trained('fashion', fashion, {
+    title: 'Clothes',
+    architecture: CONVOLUTIONAL,
+    summary: 'A harder task than digits. Trained on its own interval bounds at 0.03.',
+    example: [3, within(0.04), within(0.1)],
+  }),
+  trained('road-signs', roadSigns, {
+    title: 'Road signs',
+    architecture: 'Colour, 2 convolutions, then 64 ReLU',
+    summary: 'How much noise turns one speed limit into another? Try a sticker, or a change of light.',
+    example: [4, within(0.02), within(0.08)],
+  }),
+  toy,
+  trained('pinwheel', pinwheel, {
+    title: 'Pinwheel',
+    architecture: '2 inputs, 2 × 10 ReLU, 3 classes',
+    summary: 'With two inputs, you can see every decision. Drag the box across a boundary and watch the proof fail.',
+    example: [1, box([-0.65, -0.4], [-0.25, 0.1]), box([-0.65, -0.4], [-0.05, 0.1])],
+  }),
+  trained('cruise-control', cruise, {
+    title: 'Cruise control',
+    architecture: '4 features, 2 × 16 ReLU, 3 actions',
+    summary: 'Does it always brake when closing fast on the car ahead? Widen the gap until it no longer does.',
+    example: [0, box([15, 25, 10, 0.5], [45, 30, 18, 0.9]), box([15, 25, 10, 0.5], [60, 30, 18, 0.9])],
+  }),
+];
 
 export function findByHash(sha256: string): GalleryEntry | undefined {
   return catalogue.find((entry) => entry.sha256 === sha256);
