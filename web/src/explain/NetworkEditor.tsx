@@ -1,0 +1,168 @@
+import { Download, Plus, Trash2, Undo2, X } from 'lucide-preact';
+import type { Activation, DenseNetwork } from '../../../wasm/api/engine.ts';
+import { Button } from '../controls/Button.tsx';
+import { Select } from '../controls/Choice.tsx';
+import { download } from '../controls/download.ts';
+import { Lockable } from '../controls/Lockable.tsx';
+import { NumberField } from '../controls/NumberField.tsx';
+import { getEngine } from '../state/engine.ts';
+import { attempt } from '../state/notices.ts';
+import { isLocked } from '../state/restrictions.ts';
+import { draft, revise, undo } from './draft.ts';
+import { addLayer, addNeuron, type DenseLayer, removeLayer, removeNeuron, withLayer } from './edits.ts';
+import { variableTex } from './notation.ts';
+import { Tex } from './Tex.tsx';
+import { activationTitles, mostLayers, widestLayer } from './walk.ts';
+
+const leak = 0.25;
+const largestWeight = 1e6;
+
+function activationOptions(current?: Activation) {
+  const offered = Object.entries(activationTitles).map(([name, label]) => ({
+    label,
+    value: name === current?.name ? current : { name, a: name === 'leaky_relu' ? leak : 0, b: 0 },
+  }));
+  const other = current && !(current.name in activationTitles) ? [{ label: current.name, value: current }] : [];
+  return [{ label: 'None', value: undefined }, ...offered, ...other];
+}
+
+interface LayerProps {
+  network: DenseNetwork;
+  layer: DenseLayer;
+  at: number;
+  onChange(network: DenseNetwork): void;
+}
+
+function LayerEditor({ network, layer, at, onChange }: LayerProps) {
+  const { weights, bias, activation } = layer;
+  const hidden = at < network.layers.length - 1;
+  const title = hidden ? `Layer ${at + 1}` : 'Output layer';
+  const first = network.layers
+    .slice(0, at)
+    .reduce((count, { bias, activation }) => count + bias.length * (activation ? 2 : 1), 1);
+  const own = first + (network.layers[0]?.weights[0]?.length ?? 0);
+  const inputs = (weights[0] ?? []).map((_, column, row) => own - row.length + column);
+  const change = (changes: Partial<DenseLayer>) => onChange(withLayer(network, at, () => changes));
+  const field = (label: string, value: number, set: (value: number) => void) => (
+    <td key={label}>
+      <NumberField label={label} value={value} min={-largestWeight} max={largestWeight} onChange={set} />
+    </td>
+  );
+  return (
+    <fieldset class="layer-editor" aria-label={title}>
+      <div class="row spread">
+        <h4>{title}</h4>
+        {hidden && (
+          <Button
+            kind="quiet"
+            icon={Trash2}
+            label={`Remove layer ${at + 1}`}
+            onClick={() => onChange(removeLayer(network, at))}
+          />
+        )}
+      </div>
+      <div class="weights">
+        <table>
+          <thead>
+            <tr>
+              <td />
+              {inputs.map((variable) => (
+                <th key={variable} scope="col" aria-label={`x${variable}`}>
+                  <Tex>{variableTex(variable)}</Tex>
+                </th>
+              ))}
+              <th scope="col" class="hint">
+                bias
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {weights.map((row, neuron) => (
+              <tr key={neuron}>
+                <th scope="row" aria-label={`x${own + neuron}`}>
+                  <Tex>{variableTex(own + neuron)}</Tex>
+                </th>
+                {row.map((weight, column) =>
+                  field(`Weight from x${inputs[column]} to x${own + neuron}`, weight, (value) =>
+                    change({ weights: weights.with(neuron, row.with(column, value)) }),
+                  ),
+                )}
+                {field(`Bias of x${own + neuron}`, bias[neuron] ?? 0, (value) =>
+                  change({ bias: bias.with(neuron, value) }),
+                )}
+                {hidden && weights.length > 1 && (
+                  <td>
+                    <Button
+                      kind="quiet"
+                      icon={X}
+                      label={`Remove x${own + neuron}`}
+                      onClick={() => onChange(removeNeuron(network, at, neuron))}
+                    />
+                  </td>
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div class="row spread">
+        <Select<Activation | undefined>
+          label="Activation"
+          value={activation}
+          options={activationOptions(activation)}
+          onChange={(chosen) => change({ activation: chosen })}
+        />
+        {activation?.name === 'leaky_relu' && (
+          <span class="field">
+            <span>Slope</span>
+            <NumberField
+              label="Slope below zero"
+              value={activation.a}
+              onChange={(a) => change({ activation: { ...activation, a } })}
+            />
+          </span>
+        )}
+        {hidden && (
+          <Button icon={Plus} disabled={bias.length >= widestLayer} onClick={() => onChange(addNeuron(network, at))}>
+            Add neuron
+          </Button>
+        )}
+      </div>
+    </fieldset>
+  );
+}
+
+export function NetworkEditor({ loaded }: { loaded: DenseNetwork }) {
+  const versions = draft.value?.versions ?? [loaded];
+  const network = versions.at(-1) ?? loaded;
+  const onChange = (edited: DenseNetwork) => revise(loaded, edited);
+  const save = () => attempt(async () => download('network.onnx', await (await getEngine()).writeOnnx(network)));
+  return (
+    <section class="stack network-editor" aria-label="Network editor">
+      <Lockable control="model">
+        <div class="layer-editors">
+          {network.layers.map((layer, at) => (
+            <LayerEditor key={at} network={network} layer={layer} at={at} onChange={onChange} />
+          ))}
+        </div>
+        <div class="row">
+          <Button
+            icon={Plus}
+            disabled={network.layers.length >= mostLayers}
+            onClick={() => onChange(addLayer(network))}
+          >
+            Add layer
+          </Button>
+          <Button icon={Undo2} aria-disabled={versions.length < 2} onClick={undo}>
+            Undo edit
+          </Button>
+          {!isLocked('export') && (
+            <Button icon={Download} onClick={save}>
+              Save as ONNX
+            </Button>
+          )}
+        </div>
+      </Lockable>
+    </section>
+  );
+}

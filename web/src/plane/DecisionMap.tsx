@@ -1,0 +1,211 @@
+import { Scan, ZoomIn, ZoomOut } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import { useId, useMemo, useState } from 'preact/hooks';
+import type { Model } from '../../../wasm/api/engine.ts';
+import type { Problem, Range } from '../../../wasm/api/problem.ts';
+import type { Report } from '../../../wasm/api/report.ts';
+import { findByHash } from '../../gallery/catalogue.ts';
+import { Button } from '../controls/Button.tsx';
+import { formatCount, formatNumber, shorten } from '../controls/format.ts';
+import { useTask } from '../controls/useTask.ts';
+import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
+import { report } from '../state/verification.ts';
+import { Axes, Cross, type Frame, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
+import { corners } from './polygon.ts';
+import { abilities, RegionBox } from './RegionBox.tsx';
+import { both, middle, type Pair, scaled, type Tile, tilesThrough, viewAround } from './slice.ts';
+import { type Answers, mapAnswers } from './zones.ts';
+
+interface Props {
+  model: Model;
+  problem: Problem;
+  /** The region's enclosing box, and the point that the plane passes through. */
+  ranges: Range[];
+  point: number[];
+}
+
+const tints = 6;
+const verdicts = { certified: 'Certified', falsified: 'Falsified', unknown: 'Open' } as const;
+
+function tilesOf(found: Report | null, point: number[], features: Pair, box: Pair<Range>): Tile[] {
+  const partition = found?.detail?.parameters.length === 0 ? found.detail.partition : [];
+  if (partition.some(({ ranges }) => ranges.length > 0)) return tilesThrough(partition, point, features);
+  return found ? [{ box, verdict: found.verdict }] : [];
+}
+
+function Zones({ frame, answers }: { frame: Frame; answers?: Answers }) {
+  const key = [answers, ...frame.x.domain(), ...frame.y.domain(), ...frame.x.range()];
+  const paths = useMemo(
+    () => answers?.zones.map(({ rings }) => rings.map((ring) => outline(frame, ring)).join('')),
+    key,
+  );
+  return answers?.zones.map(({ tint }, index) => (
+    <path key={tint} class={`zone tint-${tint % tints}`} fill-rule="evenodd" d={paths?.[index]} />
+  ));
+}
+
+/** A ball of the L2 or L1 norm is narrower than its box. */
+function regionOutline(frame: Frame, problem: Problem, box: Pair<Range>): string {
+  const kind = problem.kind === 'local' ? problem.region.noise?.kind : undefined;
+  if (kind !== 'l2' && kind !== 'l1') return outline(frame, corners(box));
+  const count = kind === 'l2' ? 72 : 4;
+  const around = (turn: number) =>
+    both((axis) => middle(box[axis]) + (box[axis][1] - middle(box[axis])) * Math.cos(2 * Math.PI * (turn - axis / 4)));
+  return outline(
+    frame,
+    Array.from({ length: count }, (_, index) => around(index / count)),
+  );
+}
+
+function useView(model: Model, box: Pair<Range>, features: Pair) {
+  const known = findByHash(model.info.sha256)?.featureRanges;
+  const fitted = () => both((axis) => viewAround(box[axis], known?.[features[axis]]));
+  const [view, setView] = useState(fitted);
+  const zoom = (factor: number) => setView(both((axis) => scaled(view[axis], factor, middle(box[axis]))));
+  const lost = view.some(([from, to], axis) => (box[axis]?.[1] ?? 0) < from || (box[axis]?.[0] ?? 0) > to);
+  if (lost) setView(fitted());
+  return { view, zoom, fit: () => setView(fitted()) };
+}
+
+function MapOfPair({
+  model,
+  problem,
+  ranges,
+  point,
+  features,
+  names,
+}: Props & { features: Pair; names: Pair<string> }) {
+  const id = useId();
+  const box = both((axis): Range => ranges[features[axis]] ?? [0, 0]);
+  const { view, zoom, fit } = useView(model, box, features);
+  const local = problem.kind === 'local' ? problem : null;
+  const others = point.filter((_, index) => !features.includes(index));
+  const shape = JSON.stringify([others, problem.normalisation, problem.classNames, local?.property]);
+  const answers = useTask(() => mapAnswers(model, problem, point, features, view), [model, view, shape]);
+
+  const tiles = tilesOf(report.value, point, features, box);
+  const witness = report.value?.counterexample?.input;
+  const description = both(
+    (axis) => `${names[axis]} from ${box[axis].map((end) => formatNumber(end, 4)).join(' to ')}`,
+  ).join(', ');
+  const certified = tiles.filter(({ verdict }) => verdict === 'certified').length;
+  const split = tiles.length > 1 ? ` ${certified} of ${formatCount(tiles.length, 'part')} certified.` : '';
+  const can = local ? abilities(local) : { move: false, resize: false };
+  const hint = [
+    'The network’s answer at each point.',
+    others.length > 0 && 'The other inputs are held at their values.',
+    (can.move || can.resize) && 'Drag the box or its edges, or use the arrow keys and Shift.',
+  ];
+  const table = () => [
+    ['kind', `${names[0]} from`, `${names[0]} to`, `${names[1]} from`, `${names[1]} to`, 'result'],
+    ...tiles.map((tile) => ['part', ...tile.box.flat(), tile.verdict]),
+    ...(answers.value?.grid ?? []).map(({ at: [x, y], answer }) => ['point', x, x, y, y, answer]),
+  ];
+
+  function draw(size: PlotSize) {
+    const frame = frameFor(size, view);
+    const at = (values: number[]) => ({ x: frame.x(values[features[0]] ?? 0), y: frame.y(values[features[1]] ?? 0) });
+    const region = regionOutline(frame, problem, box);
+    const swatch = 'M-6 -6H6V6H-6Z';
+    const paint = (verdict: Tile['verdict'], d: string) => (
+      <path key={verdict} class={`tile ${verdict}`} fill={`url(#${id}-${verdict})`} d={d} />
+    );
+    const kinds = Object.keys(verdicts) as Tile['verdict'][];
+    const tilePath = (kind: Tile['verdict']) =>
+      tiles.map((tile) => (tile.verdict === kind ? outline(frame, corners(tile.box)) : '')).join('');
+    return (
+      <>
+        <defs>
+          <clipPath id={`${id}-view`}>
+            <rect {...rectangle(frame, view)} />
+          </clipPath>
+          <clipPath id={`${id}-region`}>
+            <path d={region} />
+          </clipPath>
+          {kinds.map((kind) => (
+            <pattern
+              key={kind}
+              id={`${id}-${kind}`}
+              class={`texture ${kind}`}
+              width={6}
+              height={6}
+              patternUnits="userSpaceOnUse"
+            >
+              <rect width={6} height={6} />
+              {kind === 'falsified' && <path d="M-1 7L7 -1M-1 1L1 -1M5 7L7 5" />}
+              {kind === 'unknown' && <circle cx={3} cy={3} r={0.9} />}
+            </pattern>
+          ))}
+        </defs>
+        <Axes frame={frame} names={names} />
+        <g clip-path={`url(#${id}-view)`}>
+          <Zones frame={frame} answers={answers.latest} />
+          <g class="tiles" clip-path={`url(#${id}-region)`}>
+            {kinds.map((kind) => tiles.some(({ verdict }) => verdict === kind) && paint(kind, tilePath(kind)))}
+          </g>
+          {answers.latest?.zones.map(({ name, tint, labelAt }) => (
+            <text key={tint} class="zone-name" x={frame.x(labelAt[0])} y={frame.y(labelAt[1])} dy="0.33em">
+              {shorten(name, 16)}
+            </text>
+          ))}
+          <path class="region-outline" d={region} />
+          {local && <circle class="input-point" cx={at(point).x} cy={at(point).y} r={3.5} />}
+          {local && (can.move || can.resize) && (
+            <RegionBox
+              frame={frame}
+              view={view}
+              box={box}
+              features={features}
+              problem={local}
+              description={description}
+            />
+          )}
+          {witness && <Cross {...at(witness)} />}
+        </g>
+        <Key
+          size={size}
+          items={[
+            ...kinds.map((kind): [string, ComponentChildren] => [verdicts[kind], paint(kind, swatch)]),
+            ['Counterexample', <Cross key="cross" x={0} y={0} />],
+          ]}
+        />
+      </>
+    );
+  }
+
+  return (
+    <>
+      <PlotFrame
+        title="Decision map"
+        hint={hint.filter(Boolean).join(' ')}
+        height={plotHeight}
+        table={table}
+        readout={answers.error?.message ?? `${description}.${split}`}
+        svg={{ role: 'group', class: can.move || can.resize ? 'draggable' : undefined }}
+      >
+        {draw}
+      </PlotFrame>
+      <div class="row">
+        <Button icon={ZoomIn} label="Zoom in" onClick={() => zoom(1 / 2)} />
+        <Button icon={ZoomOut} label="Zoom out" onClick={() => zoom(2)} />
+        <Button icon={Scan} label="Fit the view" onClick={fit} />
+      </div>
+    </>
+  );
+}
+
+export function DecisionMap(props: Props) {
+  const [features, setFeatures] = useState<Pair>([0, 1]);
+  const names = props.point.map((_, index) => props.problem.featureNames?.[index] ?? `Input ${index}`);
+  return (
+    <div class="stack">
+      <MapOfPair
+        key={features.join()}
+        {...props}
+        features={features}
+        names={both((axis) => names[features[axis]] ?? '')}
+      />
+      {names.length > 2 && <PairChoice noun="Inputs" names={names} pair={features} onChange={setFeatures} />}
+    </div>
+  );
+}
