@@ -1,5 +1,6 @@
 """Road signs, rendered in random poses and light on random backgrounds."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -53,7 +54,7 @@ def danger(draw: ImageDraw.ImageDraw) -> None:
     write(draw, "!", 120, BLACK, 20)
 
 
-SIGNS = [
+SIGNS: list[Callable[[ImageDraw.ImageDraw], None]] = [
     stop,
     give_way,
     no_entry,

@@ -14,6 +14,8 @@ export const variableTex = (variable: number) => `x_{${variable}}`;
 
 /** Slopes are float32 whatever the arithmetic, and each layer adds a little outward rounding. */
 const relativeError = 3e-7;
+/** However large the other values, a difference of this size is shown. */
+const largestError = 2e-5;
 
 /** Writes the engine's numbers as a student would: as fractions where the network is made of them. */
 export class Notation {
@@ -55,7 +57,7 @@ export class Notation {
   }
 
   #fraction(value: number): Fraction | null {
-    const error = relativeError * Math.max(this.#scale, Math.abs(value));
+    const error = Math.min(relativeError * Math.max(this.#scale, Math.abs(value)), largestError);
     if (this.fractions) return recognise(value, error);
     // Among decimals, only the rounding that surrounds a zero is hidden.
     return Math.abs(value) < 1e-12 * this.#scale ? { numerator: 0, denominator: 1 } : null;
