@@ -22,9 +22,9 @@ namespace polycert {
 namespace {
 
 constexpr std::array table{
-    functions::relu,       functions::leaky_relu, functions::clip, functions::abs, functions::hard_sigmoid,
-    functions::hard_swish, functions::sigmoid,    functions::tanh, functions::elu, functions::softplus,
-    functions::gelu,       functions::gelu_tanh,  functions::erf,  functions::exp, functions::log,
+    functions::relu,       functions::leaky_relu, functions::clip,       functions::abs,   functions::hard_sigmoid,
+    functions::hard_swish, functions::sigmoid,    functions::tanh,       functions::elu,   functions::softplus,
+    functions::gelu,       functions::gelu_tanh,  functions::erf,        functions::exp,   functions::log,
     functions::sin,        functions::cos,        functions::reciprocal, functions::power,
 };
 
@@ -75,8 +75,10 @@ Relaxation relax_by(const Activation& function, Interval input, Precision runtim
 }  // namespace
 
 std::optional<Activation::Kind> activation_kind(std::string_view name) {
-  const auto* const row = std::ranges::find(table, name, &Definition::name);
-  return row == table.end() ? std::nullopt : std::optional(row->kind);
+  for (const Definition& row : table) {
+    if (row.name == name) return row.kind;
+  }
+  return std::nullopt;
 }
 
 std::string_view Activation::name() const { return definition_of(kind).name; }

@@ -8,7 +8,9 @@
 namespace polycert::functions {
 
 /// `slope` * x below zero, and x above.
-constexpr Polyline bent_at_zero(double slope) { return {{{{.slope = slope, .end = Interval::point(0)}, {.slope = 1}}}}; }
+constexpr Polyline bent_at_zero(double slope) {
+  return {{{{.slope = slope, .end = Interval::point(0)}, {.slope = 1}}}};
+}
 
 /// The error of a runtime's `factor` * x that comes from flushing: of x, of the product or of the factor.
 inline double flush_error(double factor, double magnitude, Precision runtime) {

@@ -12,10 +12,9 @@ namespace polycert::functions {
 template <Jet (*jet)(const Activation&, double), double (*where_slope)(double)>
 Piece s_curve_piece(const Activation& /*f*/, double x) {
   if (x >= 0) return {.curvature = Curvature::concave, .jet = jet, .where_slope = where_slope};
-  return {.end = 0,
-          .curvature = Curvature::convex,
-          .jet = jet,
-          .where_slope = [](double slope) { return -where_slope(slope); }};
+  return {.end = 0, .curvature = Curvature::convex, .jet = jet, .where_slope = [](double slope) {
+            return -where_slope(slope);
+          }};
 }
 
 /// Runtimes use rational approximations, which are neither monotone nor within the exact range.

@@ -45,7 +45,8 @@ inline constexpr Definition softplus{
     .name = "softplus",
     .piece_after = [](const Activation&, double) { return Piece{.curvature = Curvature::convex, .jet = softplus_jet}; },
     .range = {0, infinity},
-    .allowance = [](const Activation&, Interval, Precision) { return Allowance{approximation_error, approximation_error}; },
+    .allowance = [](const Activation&, Interval,
+                    Precision) { return Allowance{approximation_error, approximation_error}; },
 };
 
 inline Jet hard_swish_jet(const Activation& /*f*/, double x) {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "formats/vnnlib/syntax.hpp"
+#include "problem/query.hpp"
+
+namespace polycert::vnnlib {
+
+/// Interval products and quotients that stay points when they are exact, so that terms can cancel.
+Interval times(Interval a, Interval b);
+Interval over(Interval a, Interval b);
+
+/// Sums the terms of each variable, orders them by variable, and drops those that come to exactly zero.
+void collect_terms(std::vector<Constraint::Term>& terms);
+
+/// With each term and the constant negated.
+Constraint negated(Constraint constraint);
+
+/// What a literal stands for: the decimal, or also the float32 that a typed reading makes of it.
+enum class Literals : std::uint8_t { decimal, decimal_or_float32 };
+
+/// `left` minus the operand after it, as a constraint's violation. Throws VnnlibError if it is not linear.
+Constraint linear_difference(const Syntax& syntax, NodeId left, Literals literals);
+
+}  // namespace polycert::vnnlib
