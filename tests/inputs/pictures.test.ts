@@ -7,6 +7,7 @@ import { answers, features, pictures, read } from './targets.ts';
 const png = (width, height, channels, data, more = {}) =>
   encode({ width, height, channels, depth: 8, data: Uint8Array.from(data), ...more });
 const bytes = ({ rows }) => rows[0].map((value) => Math.round(value * 255));
+const exifBlock = (orientation) => `4d4d002a0000000800010112000300000001000${orientation}000000000000`;
 const square = pictures(2, 2);
 
 describe('a picture is 0..1 and clipped, however it is spelled', () => {
@@ -137,11 +138,19 @@ test.each([
 ])('a JPEG with orientation %i is turned upright', async (orientation, quarters) => {
   const data = Buffer.alloc(32 * 16 * 4).map((_, at) => 80 * (((at >> 6) % 2) + 2 * (at >> 10)));
   const plain = jpeg.encode({ width: 32, height: 16, data }, 100).data;
-  const exif = `ffe10022457869660000${'4d4d002a00000008'}0001011200030000000100${`0${orientation}`}000000000000`;
+  const exif = `ffe10022457869660000${exifBlock(orientation)}`;
   const photograph = Buffer.concat([plain.subarray(0, 2), Buffer.from(exif, 'hex'), plain.subarray(2)]);
   const [width, height] = orientation > 4 ? [16, 32] : [32, 16];
   const levels = bytes(await read(photograph, pictures(width, height)));
   expect([0, width - 1, 512 - width, 511].map((corner) => Math.round(levels[corner] / 80))).toEqual(quarters);
+});
+
+test('a PNG with an orientation is turned upright too', async () => {
+  const plain = png(2, 2, 1, [10, 20, 30, 40]);
+  const chunk = Buffer.from(`0000001a65584966${exifBlock(6)}00000000`, 'hex');
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  const turned = Buffer.concat([plain.subarray(0, 33), chunk, plain.subarray(33)]);
+  expect(bytes(await read(turned, square))).toEqual([30, 10, 40, 20]);
 });
 
 test('a small PNG that declares a huge picture is refused', async () => {

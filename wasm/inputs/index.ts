@@ -62,10 +62,8 @@ export function readInputs(
       naming(labelsFile.name, async () => (await import('./lists.ts')).readLabels(labelsFile, count, target, options));
     const isPng = hasSignature(bytes, '\x89PNG');
     if (isPng || hasSignature(bytes, '\xff\xd8\xff')) {
-      const raster = isPng
-        ? (await import('./png.ts')).readPng(bytes)
-        : await (await import('./jpeg.ts')).readJpeg(bytes);
-      return fitRaster(isPng ? 'png' : 'jpeg', raster, target, options, await labelsFor(1));
+      const decode = isPng ? (await import('./png.ts')).readPng : (await import('./jpeg.ts')).readJpeg;
+      return fitRaster(isPng ? 'png' : 'jpeg', await decode(bytes), target, options, await labelsFor(1));
     }
     const [format, samples] = await readSamples({ name: file.name, bytes }, target, options);
     return preprocess(

@@ -1,7 +1,7 @@
-import { orientation } from 'exifr/dist/mini.esm.mjs';
 import jpeg from 'jpeg-js';
 import { decoding } from './file.ts';
-import { MAX_MEGAPIXELS, type Raster, turnUpright } from './raster.ts';
+import { turnUpright } from './orientation.ts';
+import { MAX_MEGAPIXELS, type Raster } from './raster.ts';
 
 export async function readJpeg(bytes: Uint8Array): Promise<Raster> {
   const { width, height, data } = decoding(`a JPEG of up to ${MAX_MEGAPIXELS} megapixels`, () =>
@@ -13,7 +13,5 @@ export async function readJpeg(bytes: Uint8Array): Promise<Raster> {
       maxMemoryUsageInMB: 2048,
     }),
   );
-  // Viewers show a picture whose EXIF block is damaged as it is stored.
-  const turn = await orientation(Uint8Array.from(bytes)).catch(() => undefined);
-  return turnUpright({ width, height, channels: 3, white: 255, data }, turn ?? 1);
+  return turnUpright({ width, height, channels: 3, white: 255, data }, bytes);
 }

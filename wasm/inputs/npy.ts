@@ -20,7 +20,7 @@ function toRowMajor(data: Tensor['data'], shape: number[]): Float64Array {
 }
 
 export function readNpy(bytes: Uint8Array): Tensor {
-  const array = decoding('a little-endian .npy array of numbers', () => parse(Uint8Array.from(bytes).buffer));
+  const array = decoding('a little-endian .npy array of numbers', () => parse(new Uint8Array(bytes).buffer));
   const { shape, dtype } = array;
   if (!/^[biuf]/.test(dtype)) throw new InputError(`holds values of type ${dtype}; save it as float32 or uint8`);
   const stored = array.data as unknown as ArrayLike<number | bigint | boolean>;

@@ -1,6 +1,6 @@
 import { convertIndexedToRgb, type DecodedPng, decode } from 'fast-png';
 import { InputError } from '../api/errors.ts';
-import { decoding } from './file.ts';
+import { decoding, hasSignature } from './file.ts';
 import { checkPixelCount, type Raster } from './raster.ts';
 
 /** Grey levels of under eight bits, which are packed with each row starting on a byte. */
@@ -28,7 +28,26 @@ function withColourKey(raster: Raster, key: Uint16Array): Raster {
   return { ...raster, channels: channels + 1, data };
 }
 
-export function readPng(bytes: Uint8Array): Raster {
+function toRaster(png: DecodedPng): Raster {
+  const { width, height, palette, depth, channels, transparency } = png;
+  if (palette && channels === 1) {
+    const data = convertIndexedToRgb(png);
+    return { width, height, channels: data.length / (width * height), white: 255, data };
+  }
+  const raster = { width, height, channels, white: 2 ** depth - 1, data: depth < 8 ? unpackGreys(png) : png.data };
+  return transparency?.length ? withColourKey(raster, transparency) : raster;
+}
+
+/** A chunk is its length, its name, its data and a checksum. */
+function findChunk(bytes: Uint8Array, name: string): Uint8Array | undefined {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  for (let at = 8; at + 8 <= bytes.length; at += 12 + view.getUint32(at)) {
+    if (hasSignature(bytes, name, at + 4)) return bytes.subarray(at + 8, at + 8 + view.getUint32(at));
+  }
+  return undefined;
+}
+
+export async function readPng(bytes: Uint8Array): Promise<Raster> {
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (bytes.length > 28) {
     checkPixelCount(header.getUint32(16), header.getUint32(20));
@@ -36,12 +55,9 @@ export function readPng(bytes: Uint8Array): Raster {
       throw new InputError('an interlaced PNG of under 8 bits is not supported; save it without interlacing');
     }
   }
-  const png = decoding('PNG', () => decode(bytes, { checkCrc: true }));
-  const { width, height, palette, depth, channels, transparency } = png;
-  if (palette && channels === 1) {
-    const data = decoding('PNG', () => convertIndexedToRgb(png));
-    return { width, height, channels: data.length / (width * height), white: 255, data };
-  }
-  const raster = { width, height, channels, white: 2 ** depth - 1, data: depth < 8 ? unpackGreys(png) : png.data };
-  return transparency?.length ? withColourKey(raster, transparency) : raster;
+  const raster = decoding('PNG', () => toRaster(decode(bytes, { checkCrc: true })));
+  const exif = findChunk(bytes, 'eXIf');
+  if (!exif) return raster;
+  const { asJpegHeader, turnUpright } = await import('./orientation.ts');
+  return turnUpright(raster, asJpegHeader(exif));
 }

@@ -23,26 +23,6 @@ export function checkPixelCount(width: number, height: number): void {
   }
 }
 
-/** Applies an EXIF orientation, 1 to 8, to a picture of bytes. */
-export function turnUpright(raster: Raster, orientation: number): Raster {
-  if (orientation < 2 || orientation > 8) return raster;
-  const { channels } = raster;
-  const transposed = orientation > 4;
-  const mirrorX = [2, 3, 7, 8].includes(orientation);
-  const mirrorY = [3, 4, 6, 7].includes(orientation);
-  const [width, height] = transposed ? [raster.height, raster.width] : [raster.width, raster.height];
-  const data = new Uint8Array(raster.data.length);
-  for (let y = 0, from = 0; y < raster.height; y++) {
-    const down = mirrorY ? raster.height - 1 - y : y;
-    for (let x = 0; x < raster.width; x++) {
-      const across = mirrorX ? raster.width - 1 - x : x;
-      const to = (transposed ? across * width + down : down * width + across) * channels;
-      for (let channel = 0; channel < channels; channel++) data[to + channel] = raster.data[from++] as number;
-    }
-  }
-  return { ...raster, width, height, data };
-}
-
 interface Tap {
   first: number;
   weights: number[];
