@@ -20,7 +20,8 @@ namespace node {
 inline constexpr Tag input = 1, output = 2, name = 3, type = 4, attribute = 5, domain = 7;
 }
 namespace attribute {
-inline constexpr Tag name = 1, real = 2, integer = 3, text = 4, tensor = 5, reals = 7, integers = 8, kind = 20;
+inline constexpr Tag name = 1, real = 2, integer = 3, text = 4, tensor = 5, graph = 6, reals = 7, integers = 8,
+                     kind = 20;
 }
 namespace tensor {
 inline constexpr Tag dimensions = 1, type = 2, floats = 4, int32s = 5, int64s = 7, name = 8, raw = 9, doubles = 10,

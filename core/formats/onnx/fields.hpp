@@ -3,7 +3,7 @@
 #include <string_view>
 
 // protozero asserts on a damaged file, which would end the program. Fields makes those checks itself.
-#define protozero_assert(condition) static_cast<void>(0)  // NOLINT
+#define protozero_assert(condition) static_cast<void>(0)
 #include <protozero/pbf_reader.hpp>
 
 #include "formats/onnx/field_numbers.hpp"

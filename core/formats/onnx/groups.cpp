@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/onnx/algebra.hpp"
+#include "formats/onnx/limits.hpp"
 #include "formats/onnx/refuse.hpp"
 #include "formats/onnx/views.hpp"
 
@@ -30,6 +31,13 @@ Tensor first_members(const Tensor& x, const Groups& groups) {
 
 void require_members(std::size_t count) {
   if (count == 0) refuse("has a window or an axis with no elements in it");
+}
+
+Tensor fold_extremes(const Tensor& x, const Groups& groups, Number (*extreme)(Number, Number)) {
+  return fold_over(x, groups, [&](std::span<const Number> numbers, Index) {
+    require_members(numbers.size());
+    return std::ranges::fold_left(numbers, numbers.front(), extreme);
+  });
 }
 
 /// Exporters pad with minus infinity before a MaxPool.
@@ -64,6 +72,8 @@ Tensor sum_over(Builder& builder, const Tensor& x, const Groups& groups) {
 Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups, const std::function<Index(Index)>& divisor) {
   const auto count = [&](Index group) {
     require_members(divisor(group));
+    if (divisor(group) > limits::averaged)
+      refuse("averages more than ", limits::averaged, " elements, which is the limit");
     return Number{static_cast<double>(divisor(group))};
   };
   if (x.is_constant()) {
@@ -78,14 +88,7 @@ Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups, const 
 
 Tensor maximum_over(Builder& builder, const Tensor& x, const Groups& groups) {
   if (are_single(groups)) return first_members(x, groups);
-  if (x.is_constant()) {
-    return fold_over(x, groups, [&](std::span<const Number> numbers, Index) {
-      require_members(numbers.size());
-      Number greatest = numbers.front();
-      for (const Number number : numbers) greatest = maximum(greatest, number, x.type());
-      return greatest;
-    });
-  }
+  if (x.is_constant()) return fold_extremes(x, groups, maximum);
   builder.spend(groups.members.size());
   const Element stand_in = [&] {
     Index i = 0;
@@ -112,6 +115,7 @@ Tensor maximum_over(Builder& builder, const Tensor& x, const Groups& groups) {
 }
 
 Tensor minimum_over(Builder& builder, const Tensor& x, const Groups& groups) {
+  if (x.is_constant()) return fold_extremes(x, groups, [](Number a, Number b) { return -maximum(-a, -b); });
   return negate(builder, maximum_over(builder, negate(builder, x), groups));
 }
 

@@ -17,17 +17,28 @@ constexpr Interval limits_of() {
 
 Interval range_of(Type type) {
   switch (type) {
-    case Type::float32: return limits_of<float>();
-    case Type::float64: return limits_of<double>();
-    case Type::boolean: return limits_of<bool>();
-    case Type::uint8: return limits_of<std::uint8_t>();
-    case Type::int8: return limits_of<std::int8_t>();
-    case Type::uint16: return limits_of<std::uint16_t>();
-    case Type::int16: return limits_of<std::int16_t>();
-    case Type::uint32: return limits_of<std::uint32_t>();
-    case Type::int32: return limits_of<std::int32_t>();
-    case Type::uint64: return {0, exact_integers - 1};
-    case Type::int64: break;
+    case Type::float32:
+      return limits_of<float>();
+    case Type::float64:
+      return limits_of<double>();
+    case Type::boolean:
+      return limits_of<bool>();
+    case Type::uint8:
+      return limits_of<std::uint8_t>();
+    case Type::int8:
+      return limits_of<std::int8_t>();
+    case Type::uint16:
+      return limits_of<std::uint16_t>();
+    case Type::int16:
+      return limits_of<std::int16_t>();
+    case Type::uint32:
+      return limits_of<std::uint32_t>();
+    case Type::int32:
+      return limits_of<std::int32_t>();
+    case Type::uint64:
+      return {0, exact_integers - 1};
+    case Type::int64:
+      break;
   }
   return {1 - exact_integers, exact_integers - 1};
 }
@@ -123,7 +134,7 @@ Number divide(Number a, Number b, Type type) {
   return rounded(quotient, exact ? Interval::point(quotient) : x / y, type, 2);
 }
 
-Number maximum(Number a, Number b, Type /*type*/) {
+Number maximum(Number a, Number b) {
   if (std::isnan(a.value) || std::isnan(b.value)) refuse("reads a constant that is NaN");
   if (a.range().lower >= b.range().upper) return a;
   if (b.range().lower >= a.range().upper) return b;
@@ -155,7 +166,7 @@ Number evaluate(const Activation& function, Number x, Type type) {
   using Kind = Activation::Kind;
   constexpr double most_factors = 64;
   if (function.kind == Kind::abs) return {std::abs(x.value), x.radius};
-  if (function.kind == Kind::relu) return maximum(x, {}, type);
+  if (function.kind == Kind::relu) return maximum(x, {});
   if (function.kind == Kind::reciprocal) return divide({1}, x, type);
   if (function.kind == Kind::power) {
     const bool whole = function.a >= 1 && function.a <= most_factors && function.a == std::trunc(function.a);

@@ -46,7 +46,7 @@ Number whole_number(double nearest);
 Number add(Number a, Number b, Type type);
 Number multiply(Number a, Number b, Type type);
 Number divide(Number a, Number b, Type type);
-Number maximum(Number a, Number b, Type type);
+Number maximum(Number a, Number b);
 /// In any order.
 Number sum(std::span<const Number> terms, Type type);
 Number evaluate(const Activation& function, Number x, Type type);

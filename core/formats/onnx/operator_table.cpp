@@ -81,7 +81,7 @@ lists every node that is refused.
 - Nodes that do not reach an output are ignored.
 - A "constant" is any tensor that does not depend on the input's values. Constants are folded at load, each with a
   radius that covers a runtime's rounding. A comparison or a cast that such rounding could change is refused.
-- Other domains, attributes that are not listed, subgraphs, 16-bit floats, quantisation and training mode are refused.
+- Other domains, attributes that are not listed, loops, 16-bit floats, quantisation and training mode are refused.
 
 ## Limits
 
@@ -89,10 +89,12 @@ lists every node that is refused.
 |---|---|
 | The model and its weight files | )",
       limits::file_bytes >> 20U, " MiB |\n| Nodes, names and attribute values | ", limits::entries,
-      " |\n| Dimensions of a tensor | ", limits::rank, " |\n| Elements of a stored tensor | ", limits::stored_elements,
+      " |\n| Dimensions of a tensor | ", limits::rank, " |\n| Nesting of `If` | ", limits::nesting,
+      " |\n| Elements of a stored tensor | ", limits::stored_elements,
       " |\n| Elements of an input or a computed tensor | ", limits::computed_elements,
-      ", or as many as the constant that it is made from |\n| Elements and connections made while reading | ",
-      limits::expansion, ", plus ", limits::expansion_per_byte, " per byte of file |\n");
+      ", or as many as the constant that it is made from |\n| Elements of one mean | ", limits::averaged,
+      " |\n| Elements and connections made while reading | ", limits::expansion, ", plus ", limits::expansion_per_byte,
+      " per byte of file |\n");
   for (const Family& family : families()) page += family_table(family);
   return page;
 }

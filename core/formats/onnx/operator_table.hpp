@@ -19,6 +19,8 @@ struct Operator {
   std::variant<One, Several> lower;
   /// For the manual.
   std::string_view notes{};
+  /// Refuses unsupported attribute values. It reads no input, so it also runs behind a node that has failed.
+  void (*check_mode)(const Node&) = nullptr;
 };
 
 struct Family {

@@ -1,5 +1,7 @@
 #include "formats/onnx/proto.hpp"
 
+#include <algorithm>
+
 #include "formats/onnx/fields.hpp"
 #include "formats/onnx/limits.hpp"
 #include "formats/onnx/refuse.hpp"
@@ -8,16 +10,16 @@ namespace polycert::onnx {
 namespace {
 
 /// Protobuf merges a message that is given twice. No exporter writes that, so it is not guessed at.
-void require_first(bool seen) {
-  Fields::require(!seen);
-}
+void require_first(bool seen) { Fields::require(!seen); }
 
 void parse_external_entry(std::string_view message, StoredTensor& tensor) {
   std::string_view key;
   std::string_view value;
   for (Fields fields(message); fields.next();) {
-    if (fields.tag() == field::entry::key) key = fields.bytes();
-    else if (fields.tag() == field::entry::value) value = fields.bytes();
+    if (fields.tag() == field::entry::key)
+      key = fields.bytes();
+    else if (fields.tag() == field::entry::value)
+      value = fields.bytes();
   }
   if (key == "location") tensor.location = value;
   if (key == "offset") tensor.offset = value;
@@ -30,10 +32,17 @@ StoredTensor parse_tensor(std::string_view message) {
   bool external = false;
   for (Fields fields(message); fields.next();) {
     switch (fields.tag()) {
-      case field::tensor::name: tensor.name = fields.bytes(); break;
-      case field::tensor::external: parse_external_entry(fields.bytes(), tensor); break;
-      case field::tensor::data_location: external = fields.integer() == 1; break;
-      default: break;
+      case field::tensor::name:
+        tensor.name = fields.bytes();
+        break;
+      case field::tensor::external:
+        parse_external_entry(fields.bytes(), tensor);
+        break;
+      case field::tensor::data_location:
+        external = fields.integer() == 1;
+        break;
+      default:
+        break;
     }
   }
   if (!external) tensor.location.reset();
@@ -43,8 +52,10 @@ StoredTensor parse_tensor(std::string_view message) {
 ValueInfo::Dimension parse_dimension(std::string_view message) {
   ValueInfo::Dimension dimension;
   for (Fields fields(message); fields.next();) {
-    if (fields.tag() == field::dimension::size) dimension = {.size = fields.integer(), .name = {}};
-    else if (fields.tag() == field::dimension::name) dimension = {.name = fields.bytes()};
+    if (fields.tag() == field::dimension::size)
+      dimension = {.size = fields.integer(), .name = {}};
+    else if (fields.tag() == field::dimension::name)
+      dimension = {.name = fields.bytes()};
   }
   return dimension;
 }
@@ -65,7 +76,7 @@ class Parser {
     }
     if (!graph_message) refuse("this is not an ONNX model, or it is cut short: it has no graph");
     if (!version) refuse("the model names no ONNX opset; it may be cut short");
-    Graph result = graph(*graph_message);
+    Graph result = graph(*graph_message, 0);
     result.opset = *version;
     return result;
   }
@@ -83,22 +94,53 @@ class Parser {
     std::string_view domain;
     std::int64_t version = 0;
     for (Fields fields(message); fields.next();) {
-      if (fields.tag() == field::opset::domain) domain = fields.bytes();
-      else if (fields.tag() == field::opset::version) version = fields.integer();
+      if (fields.tag() == field::opset::domain)
+        domain = fields.bytes();
+      else if (fields.tag() == field::opset::version)
+        version = fields.integer();
     }
     return domain.empty() || domain == "ai.onnx" ? std::optional(version) : std::nullopt;
   }
 
-  Graph graph(std::string_view message) {
+  void add_node(Graph& outer, NodeProto added, std::uint64_t depth) {
+    added.in_branch = depth > 0;
+    if (added.type == "If" && added.domain.empty()) {
+      if (depth == limits::nesting)
+        refuse("the model nests If more than ", limits::nesting, " deep, which is the limit");
+      Fields::require(added.inputs.size() == 1);
+      for (const std::string_view name : {"then_branch", "else_branch"}) {
+        const auto found = std::ranges::find(added.attributes, name, &Attribute::name);
+        Fields::require(found != added.attributes.end());
+        Graph branch = graph(found->graph, depth + 1);
+        Fields::require(branch.inputs.empty() && branch.outputs.size() == added.outputs.size());
+        std::ranges::move(branch.nodes, std::back_inserter(outer.nodes));
+        std::ranges::move(branch.initializers, std::back_inserter(outer.initializers));
+        for (const ValueInfo& output : branch.outputs) added.inputs.push_back(output.name);
+      }
+    }
+    keep(outer.nodes, std::move(added));
+  }
+
+  Graph graph(std::string_view message, std::uint64_t depth) {
     Graph result;
     for (Fields fields(message); fields.next();) {
       switch (fields.tag()) {
-        case field::graph::node: keep(result.nodes, node(fields.bytes())); break;
-        case field::graph::initializer: keep(result.initializers, parse_tensor(fields.bytes())); break;
-        case field::graph::input: keep(result.inputs, value_info(fields.bytes())); break;
-        case field::graph::output: keep(result.outputs, value_info(fields.bytes())); break;
-        case field::graph::sparse_initializer: refuse("the model has sparse initializers; export dense weights");
-        default: break;
+        case field::graph::node:
+          add_node(result, node(fields.bytes()), depth);
+          break;
+        case field::graph::initializer:
+          keep(result.initializers, parse_tensor(fields.bytes()));
+          break;
+        case field::graph::input:
+          keep(result.inputs, value_info(fields.bytes()));
+          break;
+        case field::graph::output:
+          keep(result.outputs, value_info(fields.bytes()));
+          break;
+        case field::graph::sparse_initializer:
+          refuse("the model has sparse initializers; export dense weights");
+        default:
+          break;
       }
     }
     return result;
@@ -108,13 +150,26 @@ class Parser {
     NodeProto result;
     for (Fields fields(message); fields.next();) {
       switch (fields.tag()) {
-        case field::node::input: keep(result.inputs, fields.bytes()); break;
-        case field::node::output: keep(result.outputs, fields.bytes()); break;
-        case field::node::name: result.name = fields.bytes(); break;
-        case field::node::type: result.type = fields.bytes(); break;
-        case field::node::attribute: keep(result.attributes, attribute(fields.bytes())); break;
-        case field::node::domain: result.domain = fields.bytes(); break;
-        default: break;
+        case field::node::input:
+          keep(result.inputs, fields.bytes());
+          break;
+        case field::node::output:
+          keep(result.outputs, fields.bytes());
+          break;
+        case field::node::name:
+          result.name = fields.bytes();
+          break;
+        case field::node::type:
+          result.type = fields.bytes();
+          break;
+        case field::node::attribute:
+          keep(result.attributes, attribute(fields.bytes()));
+          break;
+        case field::node::domain:
+          result.domain = fields.bytes();
+          break;
+        default:
+          break;
       }
     }
     if (result.domain == "ai.onnx") result.domain = {};
@@ -127,12 +182,27 @@ class Parser {
     Attribute result;
     for (Fields fields(message); fields.next();) {
       switch (fields.tag()) {
-        case field::attribute::name: result.name = fields.bytes(); break;
-        case field::attribute::real: result.real = fields.real(); break;
-        case field::attribute::integer: result.integer = fields.integer(); break;
-        case field::attribute::text: result.text = fields.bytes(); break;
-        case field::attribute::reals: fields.floats([&](float x) { keep(result.reals, x); }); break;
-        case field::attribute::integers: fields.integers([&](std::int64_t x) { keep(result.integers, x); }); break;
+        case field::attribute::name:
+          result.name = fields.bytes();
+          break;
+        case field::attribute::real:
+          result.real = fields.real();
+          break;
+        case field::attribute::integer:
+          result.integer = fields.integer();
+          break;
+        case field::attribute::text:
+          result.text = fields.bytes();
+          break;
+        case field::attribute::graph:
+          result.graph = fields.bytes();
+          break;
+        case field::attribute::reals:
+          fields.floats([&](float x) { keep(result.reals, x); });
+          break;
+        case field::attribute::integers:
+          fields.integers([&](std::int64_t x) { keep(result.integers, x); });
+          break;
         case field::attribute::tensor:
           require_first(result.tensor.has_value());
           result.tensor = parse_tensor(fields.bytes());
@@ -142,7 +212,8 @@ class Parser {
           result.kind = kind > 0 && kind <= static_cast<int>(Kind::integers) ? static_cast<Kind>(kind) : Kind::other;
           break;
         }
-        default: break;
+        default:
+          break;
       }
     }
     return result;
@@ -194,7 +265,6 @@ void refuse_other_formats(std::string_view bytes) {
 }  // namespace
 
 Graph parse_model(std::span<const std::byte> model) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): protozero reads chars
   const std::string_view bytes(reinterpret_cast<const char*>(model.data()), model.size());
   refuse_other_formats(bytes);
   try {

@@ -31,6 +31,7 @@ struct Attribute {
   std::int64_t integer = 0;
   std::string_view text;
   std::optional<StoredTensor> tensor;
+  std::string_view graph;  ///< Still encoded.
   std::vector<float> reals;
   Integers integers;
 };
@@ -42,6 +43,8 @@ struct NodeProto {
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> outputs;
   std::vector<Attribute> attributes;
+  /// Whether it comes from a branch of an If, which may not be taken.
+  bool in_branch = false;
 };
 
 struct ValueInfo {
@@ -63,7 +66,8 @@ struct Graph {
   std::vector<ValueInfo> outputs;
 };
 
-/// The graph of a ModelProto. Nested graphs are never entered.
+/// The graph of a ModelProto. The branches of each If are moved out into it, and that node's inputs become its
+/// condition, the first branch's outputs and the second's.
 Graph parse_model(std::span<const std::byte> model);
 
 /// The weight file's name, once it is known to stay inside the model's folder.

@@ -20,11 +20,13 @@ class Faults {
     const auto [place, is_new] = lines_.emplace(sentence(printable(node.type), " ", problem), names_.size());
     if (is_new) names_.emplace_back();
     names_[place->second].push_back(node.name);
+    // A fault in a branch that is taken is followed by one at its If.
+    fatal_ = fatal_ || !node.in_branch;
   }
 
-  void refuse_if_any() const {
+  void refuse_if_fatal() const {
     constexpr std::size_t most_lines = 100;
-    if (lines_.empty()) return;
+    if (!fatal_) return;
     std::vector<std::string> lines(std::min(names_.size(), most_lines));
     for (const auto& [problem, i] : lines_) {
       if (i < most_lines) lines[i] = sentence(name_list(names_[i]), ": ", problem);
@@ -45,6 +47,7 @@ class Faults {
 
   std::map<std::string, std::size_t> lines_;
   std::vector<std::vector<std::string_view>> names_;
+  bool fatal_ = false;
 };
 
 Shape input_shape(const ValueInfo& input) {
@@ -96,7 +99,7 @@ class Reader {
         faults.add(*node, error.what());
       }
     }
-    faults.refuse_if_any();
+    faults.refuse_if_fatal();
     network_.output = read_outputs();
     network_.layers = builder_.take_layers();
     network_.scores = scores_behind(network_.layers, network_.output);
@@ -143,22 +146,27 @@ class Reader {
     Index next = 0;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const auto [name, type] = inputs[i];
-      if (name.empty() || values_[name].tensor) refuse("the model has two inputs named ", quote(name), ", or one unnamed");
+      if (name.empty() || values_[name].tensor)
+        refuse("the model has two inputs named ", quote(name), ", or one unnamed");
       uses_float32_ = uses_float32_ || type == Type::float32;
-      values_[name].tensor =
-          Tensor::generate(network_.inputs[i].shape, type, [&](Index) { return Element{.layer = 0, .neuron = next++}; });
+      values_[name].tensor = Tensor::generate(network_.inputs[i].shape, type,
+                                              [&](Index) { return Element{.layer = 0, .neuron = next++}; });
     }
   }
 
   void lower(const NodeProto& proto) {
     const Operator& row = operator_for(proto);
     std::vector<std::optional<Tensor>> inputs;
+    bool follows_a_fault = false;
     for (const std::string_view name : proto.inputs) {
       inputs.push_back(name.empty() ? std::nullopt : use(name));
-      if (!name.empty() && !inputs.back()) return;
+      const bool may_be_untaken = proto.type == "If" && inputs.size() > 1;
+      follows_a_fault = follows_a_fault || (!name.empty() && !inputs.back() && !may_be_untaken);
     }
     builder_.begin_node(proto.name, proto.type);
     const Node node(proto, std::move(inputs), graph_->opset, builder_, *files_);
+    if (row.check_mode != nullptr) row.check_mode(node);
+    if (follows_a_fault) return;
     const auto results = std::visit([&](auto function) { return std::vector<Tensor>{function(node)}; }, row.lower);
     for (std::size_t i = 0; i < proto.outputs.size(); ++i) {
       Value& value = values_[proto.outputs[i]];
@@ -176,7 +184,7 @@ class Reader {
       std::vector<Tensor> parts;
       for (const ValueInfo& output : graph_->outputs) {
         const auto tensor = use(output.name);
-        if (!tensor) refuse("has no name");
+        if (!tensor) refuse(quote(output.name), " is never computed");
         network_.outputs.push_back({.name = printable(output.name), .shape = tensor->shape()});
         parts.push_back(tensor->reshaped({tensor->size()}));
       }
@@ -192,7 +200,8 @@ class Reader {
   LayerId output_layer(const Tensor& all) {
     if (const auto whole = builder_.whole_layer(all); whole && *whole != 0) return *whole;
     const auto id = Builder::only_layer(all);
-    if (!id || !is_everywhere(builder_.layer(*id).operation, Activation::Kind::sigmoid)) return builder_.copy(all)[0].layer;
+    if (!id || !is_everywhere(builder_.layer(*id).operation, Activation::Kind::sigmoid))
+      return builder_.copy(all)[0].layer;
     // Rearranging before a final sigmoid, and not after it, leaves a layer of scores in the outputs' order.
     const Layer last = builder_.layer(*id);
     Elementwise sigmoid = std::get<Elementwise>(last.operation);
@@ -238,7 +247,8 @@ Network read_onnx(std::span<const std::byte> model, const WeightFiles& files) {
   std::uint64_t bytes = model.size();
   for (const auto& [name, contents] : files) bytes += contents.size();
   check_size(bytes);
-  const Graph graph = parse_model(model);
+  Graph graph = parse_model(model);
+  join_softplus(graph);
   if (graph.opset < limits::oldest_opset || graph.opset > limits::newest_opset) {
     refuse("the model uses opset ", graph.opset, "; export with an opset from ", limits::oldest_opset, " to ",
            limits::newest_opset);

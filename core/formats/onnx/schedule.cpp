@@ -40,6 +40,24 @@ class Producers {
 
 }  // namespace
 
+void join_softplus(Graph& graph) {
+  const auto is = [](const NodeProto& node, std::string_view type, std::size_t inputs) {
+    return node.type == type && node.domain.empty() && node.inputs.size() == inputs && node.attributes.empty();
+  };
+  const Producers producers(graph);
+  for (NodeProto& node : graph.nodes) {
+    if (!is(node, "Where", 3)) continue;
+    const auto made_by = [&](std::string_view name, std::string_view type, std::size_t inputs) {
+      const Index producer = producers.of(name);
+      return producer != given && is(graph.nodes[producer], type, inputs) &&
+             graph.nodes[producer].inputs.front() == node.inputs[1];
+    };
+    if (!made_by(node.inputs[0], "Greater", 2) || !made_by(node.inputs[2], "Softplus", 1)) continue;
+    node.inputs = std::vector(graph.nodes[producers.of(node.inputs[0])].inputs);
+    node.type = "Softplus";
+  }
+}
+
 std::vector<const NodeProto*> schedule(const Graph& graph) {
   const Producers producers(graph);
   std::vector<Index> needed;
@@ -54,7 +72,7 @@ std::vector<const NodeProto*> schedule(const Graph& graph) {
   std::vector<std::vector<Index>> readers(graph.nodes.size());
   std::vector<Index> waiting_for(graph.nodes.size());
   std::priority_queue<Index, std::vector<Index>, std::greater<>> ready;
-  for (std::size_t next = 0; next < needed.size(); ++next) {  // NOLINT(modernize-loop-convert): the list grows
+  for (std::size_t next = 0; next < needed.size(); ++next) {
     const Index node = needed[next];
     for (const std::string_view name : graph.nodes[node].inputs) {
       const Index producer = producers.of(name);

@@ -31,10 +31,17 @@ Header read_header(std::string_view message) {
   };
   for (Fields fields(message); fields.next();) {
     switch (fields.tag()) {
-      case field::tensor::dimensions: fields.integers(add_dimension); break;
-      case field::tensor::type: type = fields.integer(); break;
-      case field::tensor::raw: raw = std::as_bytes(std::span<const char>(fields.bytes())); break;
-      default: break;
+      case field::tensor::dimensions:
+        fields.integers(add_dimension);
+        break;
+      case field::tensor::type:
+        type = fields.integer();
+        break;
+      case field::tensor::raw:
+        raw = std::as_bytes(std::span<const char>(fields.bytes()));
+        break;
+      default:
+        break;
     }
   }
   return {.shape = checked_shape(dimensions, limits::stored_elements), .type = type_numbered(type), .raw = raw};
@@ -56,29 +63,44 @@ constexpr RawFormat raw_format_of{sizeof(T), [](Bytes bytes, std::span<double> v
 
 RawFormat raw_format(Type type) {
   switch (type) {
-    case Type::float32: return raw_format_of<float>;
-    case Type::float64: return raw_format_of<double>;
+    case Type::float32:
+      return raw_format_of<float>;
+    case Type::float64:
+      return raw_format_of<double>;
     case Type::boolean:
-    case Type::uint8: return raw_format_of<std::uint8_t>;
-    case Type::int8: return raw_format_of<std::int8_t>;
-    case Type::uint16: return raw_format_of<std::uint16_t>;
-    case Type::int16: return raw_format_of<std::int16_t>;
-    case Type::uint32: return raw_format_of<std::uint32_t>;
-    case Type::int32: return raw_format_of<std::int32_t>;
-    case Type::uint64: return raw_format_of<std::uint64_t>;
-    case Type::int64: break;
+    case Type::uint8:
+      return raw_format_of<std::uint8_t>;
+    case Type::int8:
+      return raw_format_of<std::int8_t>;
+    case Type::uint16:
+      return raw_format_of<std::uint16_t>;
+    case Type::int16:
+      return raw_format_of<std::int16_t>;
+    case Type::uint32:
+      return raw_format_of<std::uint32_t>;
+    case Type::int32:
+      return raw_format_of<std::int32_t>;
+    case Type::uint64:
+      return raw_format_of<std::uint64_t>;
+    case Type::int64:
+      break;
   }
   return raw_format_of<std::int64_t>;
 }
 
 field::Tag list_field(Type type) {
   switch (type) {
-    case Type::float32: return field::tensor::floats;
-    case Type::float64: return field::tensor::doubles;
-    case Type::int64: return field::tensor::int64s;
+    case Type::float32:
+      return field::tensor::floats;
+    case Type::float64:
+      return field::tensor::doubles;
+    case Type::int64:
+      return field::tensor::int64s;
     case Type::uint32:
-    case Type::uint64: return field::tensor::uint64s;
-    default: return field::tensor::int32s;
+    case Type::uint64:
+      return field::tensor::uint64s;
+    default:
+      return field::tensor::int32s;
   }
 }
 
@@ -86,10 +108,14 @@ void visit_listed(std::string_view message, Type type, auto&& visit) {
   const field::Tag tag = list_field(type);
   for (Fields fields(message); fields.next();) {
     if (fields.tag() != tag) continue;
-    if (type == Type::float32) fields.floats(visit);
-    else if (type == Type::float64) fields.doubles(visit);
-    else if (tag == field::tensor::uint64s) fields.integers([&](std::int64_t x) { visit(static_cast<std::uint64_t>(x)); });
-    else fields.integers(visit);
+    if (type == Type::float32)
+      fields.floats(visit);
+    else if (type == Type::float64)
+      fields.doubles(visit);
+    else if (tag == field::tensor::uint64s)
+      fields.integers([&](std::int64_t x) { visit(static_cast<std::uint64_t>(x)); });
+    else
+      fields.integers(visit);
   }
 }
 

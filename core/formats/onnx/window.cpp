@@ -80,8 +80,11 @@ Window Window::transposed(const Node& node, const Shape& input, const Integers& 
     const std::int64_t full = (axis.stride * (axis.input - 1)) + output_padding[i] + axis.span();
     if (node.has("output_shape") || window.auto_pad_.starts_with("SAME")) {
       const std::int64_t total = full - (node.has("output_shape") ? wanted[i] : axis.input * axis.stride);
-      if (total < 0) refuse("asks for a larger output than its kernel fills; export with explicit pads");
-      axis.share_padding(total, window.auto_pad_ == "SAME_UPPER");
+      // Runtimes agree on one extra cell, which goes at the end, and on no more than that.
+      if (total < (node.has("output_shape") ? -1 : 0)) {
+        refuse("asks for a larger output than its kernel fills; export with explicit pads");
+      }
+      axis.share_padding(total, total < 0 || window.auto_pad_ == "SAME_UPPER");
     }
     axis.output = full - axis.pad_before - axis.pad_after;
     if (axis.output < 1) refuse("has pads that leave no output");

@@ -25,25 +25,43 @@ struct Spelling {
 
 Spelling spelling_of(const Activation& function) {
   switch (function.kind) {
-    case Kind::relu: return {"Relu"};
-    case Kind::leaky_relu: return {"LeakyRelu", {{"alpha", function.a}}};
-    case Kind::clip: return {"Clip", {}, {function.a, function.b}};
-    case Kind::abs: return {"Abs"};
-    case Kind::hard_sigmoid: return {"HardSigmoid", {{"alpha", function.a}, {"beta", function.b}}};
-    case Kind::hard_swish: return {"HardSwish"};
-    case Kind::sigmoid: return {"Sigmoid"};
-    case Kind::tanh: return {"Tanh"};
-    case Kind::elu: return {"Elu", {{"alpha", function.a}}};
-    case Kind::softplus: return {"Softplus"};
+    case Kind::relu:
+      return {"Relu"};
+    case Kind::leaky_relu:
+      return {"LeakyRelu", {{"alpha", function.a}}};
+    case Kind::clip:
+      return {"Clip", {}, {function.a, function.b}};
+    case Kind::abs:
+      return {"Abs"};
+    case Kind::hard_sigmoid:
+      return {"HardSigmoid", {{"alpha", function.a}, {"beta", function.b}}};
+    case Kind::hard_swish:
+      return {"HardSwish"};
+    case Kind::sigmoid:
+      return {"Sigmoid"};
+    case Kind::tanh:
+      return {"Tanh"};
+    case Kind::elu:
+      return {"Elu", {{"alpha", function.a}}};
+    case Kind::softplus:
+      return {"Softplus"};
     case Kind::gelu:
-    case Kind::gelu_tanh: return {"Gelu"};
-    case Kind::erf: return {"Erf"};
-    case Kind::exp: return {"Exp"};
-    case Kind::log: return {"Log"};
-    case Kind::sin: return {"Sin"};
-    case Kind::cos: return {"Cos"};
-    case Kind::reciprocal: return {"Reciprocal"};
-    case Kind::power: break;
+    case Kind::gelu_tanh:
+      return {"Gelu"};
+    case Kind::erf:
+      return {"Erf"};
+    case Kind::exp:
+      return {"Exp"};
+    case Kind::log:
+      return {"Log"};
+    case Kind::sin:
+      return {"Sin"};
+    case Kind::cos:
+      return {"Cos"};
+    case Kind::reciprocal:
+      return {"Reciprocal"};
+    case Kind::power:
+      break;
   }
   return {"Pow", {}, {function.a}};
 }
@@ -150,10 +168,17 @@ void check(const DenseNetwork& network) {
     const std::size_t inputs = i == 0 ? weights.front().size() : network.layers[i - 1].bias.size();
     bool finite = std::ranges::all_of(bias, fits);
     for (const auto& row : weights) {
-      if (row.size() != inputs) refuse("layer ", i + 1, " has ", inputs, " inputs but a row of ", row.size(), " weights");
+      if (row.size() != inputs)
+        refuse("layer ", i + 1, " has ", inputs, " inputs but a row of ", row.size(), " weights");
       finite = finite && std::ranges::all_of(row, fits);
     }
-    if (!finite) refuse("layer ", i + 1, " has a weight or bias that is not a finite float32");
+    if (activation && activation->kind == Kind::clip) {
+      finite = finite && (fits(activation->a) || activation->a == -infinity) &&
+               (fits(activation->b) || activation->b == infinity);
+    } else if (activation) {
+      finite = finite && fits(activation->a) && fits(activation->b);
+    }
+    if (!finite) refuse("layer ", i + 1, " has a number that is not a finite float32");
   }
 }
 

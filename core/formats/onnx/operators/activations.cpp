@@ -22,7 +22,9 @@ Tensor parameter(const Node& node, std::string_view name, float otherwise) {
   return Tensor::scalar(node.real(name, otherwise), node.input(0).type());
 }
 
-Tensor leaky_relu(const Node& node) { return applied(node, {.kind = Kind::leaky_relu, .a = node.real("alpha", 0.01F)}); }
+Tensor leaky_relu(const Node& node) {
+  return applied(node, {.kind = Kind::leaky_relu, .a = node.real("alpha", 0.01F)});
+}
 Tensor elu(const Node& node) { return applied(node, {.kind = Kind::elu, .a = node.real("alpha", 1)}); }
 Tensor square_root(const Node& node) { return applied(node, {.kind = Kind::power, .a = 0.5}); }
 
@@ -49,6 +51,19 @@ Tensor parameterised(const Node& node, Kind kind, std::string_view role) {
 Tensor prelu(const Node& node) { return parameterised(node, Kind::leaky_relu, "slope"); }
 Tensor power(const Node& node) { return parameterised(node, Kind::power, "exponent"); }
 
+/// Above a threshold, PyTorch's Softplus returns x, which is less than exp(-x) from the function.
+Tensor softplus(const Node& node) {
+  Tensor smooth = plain<Kind::softplus>(node);
+  if (!node.has_input(1)) return smooth;
+  constexpr double least_threshold = 15;
+  const double threshold = node.scalar(1, "threshold");
+  if (threshold < least_threshold) refuse("with a threshold below 15 is not supported; keep the default");
+  const Number gap{.radius = evaluate({.kind = Kind::exp}, {-threshold}, Type::float64).range().upper};
+  const Shape& shape = node.input(1).shape();
+  return add(node.builder(), smooth,
+             Tensor::generate(shape, smooth.type(), [&](Index) { return Element::constant(gap); }));
+}
+
 Tensor selu(const Node& node) {
   const Tensor unscaled = applied(node, {.kind = Kind::elu, .a = node.real("alpha", 1.67326319217681884765625F)});
   return multiply(node.builder(), unscaled, parameter(node, "gamma", 1.05070102214813232421875F));
@@ -74,7 +89,8 @@ Tensor mish(const Node& node) {
 Tensor swish(const Node& node) {
   Builder& builder = node.builder();
   const Tensor& x = node.input(0);
-  return multiply(builder, x, apply(builder, {.kind = Kind::sigmoid}, multiply(builder, x, parameter(node, "alpha", 1))));
+  return multiply(builder, x,
+                  apply(builder, {.kind = Kind::sigmoid}, multiply(builder, x, parameter(node, "alpha", 1))));
 }
 
 template <bool Logarithm>
@@ -106,7 +122,7 @@ constexpr auto operators = std::to_array<Operator>({
     {"Elu", 1, "alpha", elu},
     {"Selu", 1, "alpha gamma", selu, "As `Elu` and `Mul`."},
     {"Celu", 1, "alpha", celu, "As `Div`, `Elu` and `Mul`."},
-    {"Softplus", 1, "", plain<Kind::softplus>},
+    {"Softplus", 2, "", softplus, "Also inside the `Greater` and `Where` with which PyTorch applies its threshold."},
     {"Softsign", 1, "", softsign, "As `Abs`, `Add` and `Div`."},
     {"Mish", 1, "", mish, "As `Softplus`, `Tanh` and `Mul`."},
     {"Swish", 1, "alpha", swish, "As `Sigmoid` and `Mul`."},

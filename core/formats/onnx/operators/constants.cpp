@@ -29,7 +29,8 @@ Tensor shape_of(const Node& node) {
   const auto place = [&](std::int64_t i) { return std::clamp<std::int64_t>(i < 0 ? i + rank : i, 0, rank); };
   const std::int64_t start = place(node.integer("start", 0));
   const std::int64_t end = std::max(start, place(node.integer("end", rank)));
-  return Tensor::list({std::next(shape.begin(), static_cast<int>(start)), std::next(shape.begin(), static_cast<int>(end))});
+  return Tensor::list(
+      {std::next(shape.begin(), static_cast<int>(start)), std::next(shape.begin(), static_cast<int>(end))});
 }
 
 Tensor size_of(const Node& node) { return Tensor::scalar(node.input(0).size(), Type::int64); }
@@ -74,9 +75,15 @@ Tensor stepped(const Node& node, double (*step)(double)) {
   return map_constant(x, x.type(), [&](Number number) { return step_of(step, number); });
 }
 
-Tensor floor(const Node& node) { return stepped(node, [](double x) { return std::floor(x); }); }
-Tensor ceiling(const Node& node) { return stepped(node, [](double x) { return std::ceil(x); }); }
-Tensor round(const Node& node) { return stepped(node, [](double x) { return std::nearbyint(x); }); }
+Tensor floor(const Node& node) {
+  return stepped(node, [](double x) { return std::floor(x); });
+}
+Tensor ceiling(const Node& node) {
+  return stepped(node, [](double x) { return std::ceil(x); });
+}
+Tensor round(const Node& node) {
+  return stepped(node, [](double x) { return std::nearbyint(x); });
+}
 
 /// With the sign of the dividend, or else of the divisor.
 template <bool LikeDividend>
@@ -89,6 +96,17 @@ Tensor modulo(const Node& node) {
   const Type type = common_type(node.exact(0, "operands"), node.exact(1, "operands"));
   if (is_floating(type)) refuse("is supported only for integers, such as shapes");
   return fold(node.input(0), node.input(1), type, node.flag("fmod") ? remainder<true> : remainder<false>);
+}
+
+/// See `parse_model` for the inputs.
+std::vector<Tensor> branch(const Node& node) {
+  const Index first = node.scalar(0, "condition") != 0 ? 1 : 1 + node.output_count();
+  std::vector<Tensor> outputs;
+  for (Index i = first; i < first + node.output_count(); ++i) {
+    if (!node.has_input(i)) refuse("takes a branch that cannot be read");
+    outputs.push_back(node.input(i));
+  }
+  return outputs;
 }
 
 constexpr std::string_view constants_only = "Constants only.";
@@ -111,6 +129,7 @@ constexpr auto operators = std::to_array<Operator>({
     {"Floor", 1, "", floor, constants_only},
     {"Ceil", 1, "", ceiling, constants_only},
     {"Round", 1, "", round, constants_only},
+    {"If", Operator::any_number, "else_branch then_branch", branch, "Constant conditions."},
     {"Mod", 2, "fmod", modulo, "Integer constants only."},
 });
 

@@ -199,10 +199,12 @@ Tensor global_average_pool(const Node& node) {
   return mean_over(node.builder(), node.input(0), planes, [&](Index i) { return planes[i].size(); });
 }
 
+/// A runtime may multiply by the scale and divide by the deviation in separate steps. Neither may be more
+/// extreme than this, which is the room that the engine leaves below overflow.
+constexpr double headroom = 0x1p32;
+
 /// scale / sqrt(variance + epsilon) in exact arithmetic.
 Number normalising_factor(Number scale, Number variance, double epsilon, Type type) {
-  // The engine leaves this much room below overflow for a product with either part of the factor.
-  constexpr double headroom = 0x1p32;
   const Interval square = (variance.range() + Interval::point(epsilon)).widened(2 * precision_of(type).tiny);
   const bool ordinary = variance.value >= 0 && epsilon >= 0 && square.lower >= 1 / (headroom * headroom) &&
                         square.upper <= headroom * headroom && scale.range().magnitude() <= headroom;
@@ -214,17 +216,18 @@ Number normalising_factor(Number scale, Number variance, double epsilon, Type ty
 
 /// Subtracts the mean, then scales and shifts. One layer would let the mean and the shift cancel unseen.
 Tensor batch_normalization(const Node& node) {
-  if (node.flag("training_mode") || node.output_count() > 1) refuse("is in training mode; export after model.eval()");
-  if (!node.flag("spatial", true)) refuse("with spatial 0 is not supported");
   const Tensor& x = node.input(0);
   if (x.rank() < 2) refuse("needs a batch and channels, not shape ", x.shape());
   Shape shape(x.rank() - 1, 1);
   shape.front() = x.shape()[1];
   const auto per_channel = [&](Index i) { return node.constant(i, "statistics").reshaped(shape); };
   const Tensor scales = per_channel(1);
-  const Tensor shifts = per_channel(2);
   const Tensor variances = per_channel(4);
   const Type type = common_type(x, scales);
+  // What the first step loses to underflow, the second may magnify.
+  const Tensor shifts = map_constant(per_channel(2), type, [&](Number shift) {
+    return Number{shift.value, add_up(shift.radius, 2 * headroom * precision_of(type).tiny)};
+  });
   const double epsilon = node.real("epsilon", 1e-5F);
   const Tensor factors = Tensor::generate(shape, type, [&](Index i) {
     return Element::constant(normalising_factor(scales[i].number, variances[i].number, epsilon, type));
@@ -232,6 +235,11 @@ Tensor batch_normalization(const Node& node) {
   // The sum under the root, the root, its reciprocal, the second factor, and two for regrouping the mean.
   constexpr Index extra_roundings = 6;
   return scale(node.builder(), subtract(node.builder(), x, per_channel(3)), factors, shifts, extra_roundings);
+}
+
+void require_inference(const Node& node) {
+  if (node.flag("training_mode") || node.output_count() > 1) refuse("is in training mode; export after model.eval()");
+  if (!node.flag("spatial", true)) refuse("with spatial 0 is not supported");
 }
 
 constexpr auto operators = std::to_array<Operator>({
@@ -244,7 +252,8 @@ constexpr auto operators = std::to_array<Operator>({
     {"AveragePool", 1, "auto_pad ceil_mode count_include_pad dilations kernel_shape pads strides", average_pool},
     {"GlobalMaxPool", 1, "", global_max_pool},
     {"GlobalAveragePool", 1, "", global_average_pool},
-    {"BatchNormalization", 5, "epsilon momentum spatial training_mode", batch_normalization, "Inference mode."},
+    {"BatchNormalization", 5, "epsilon momentum spatial training_mode", batch_normalization, "Inference mode.",
+     require_inference},
 });
 
 }  // namespace

@@ -71,15 +71,14 @@ struct Blocks {
 };
 
 Tensor gather_nd(const Node& node) {
-  if (node.integer("batch_dims", 0) != 0) refuse("with batch_dims is not supported");
   const Tensor& x = node.input(0);
   const Blocks blocks(node);
-  return Tensor::generate(blocks.shape, x.type(),
-                          [&](Index i) { return x[(blocks.numbers[i / blocks.size] * blocks.size) + (i % blocks.size)]; });
+  return Tensor::generate(blocks.shape, x.type(), [&](Index i) {
+    return x[(blocks.numbers[i / blocks.size] * blocks.size) + (i % blocks.size)];
+  });
 }
 
 Tensor scatter_nd(const Node& node) {
-  std::ignore = node.choice("reduction", {"none"});
   const Tensor& x = node.input(0);
   const Tensor& updates = node.input(2);
   const Blocks blocks(node);
@@ -157,11 +156,17 @@ Tensor tile(const Node& node) {
   return x;
 }
 
+void require_unbatched(const Node& node) {
+  if (node.integer("batch_dims", 0) != 0) refuse("with batch_dims is not supported");
+}
+
+void require_no_reduction(const Node& node) { std::ignore = node.choice("reduction", {"none"}); }
+
 constexpr auto operators = std::to_array<Operator>({
     {"Slice", 5, "axes ends starts", strided_slice},
     {"Gather", 2, "axis", gather, "Constant indices."},
-    {"GatherND", 2, "batch_dims", gather_nd, "Constant indices, without batch axes."},
-    {"ScatterND", 3, "reduction", scatter_nd, "Constant, distinct indices, without a reduction."},
+    {"GatherND", 2, "batch_dims", gather_nd, "Constant indices, without batch axes.", require_unbatched},
+    {"ScatterND", 3, "reduction", scatter_nd, "Constant, distinct indices, without a reduction.", require_no_reduction},
     {"Where", 3, "", where, "Constant conditions."},
     {"Pad", 4, "mode pads value", pad, "Every mode. Negative pads crop."},
     {"Tile", 2, "", tile},

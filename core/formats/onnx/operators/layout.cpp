@@ -12,7 +12,8 @@ namespace {
 Tensor identity(const Node& node) { return node.input(0); }
 
 Tensor dropout(const Node& node) {
-  if (node.has_input(2) && node.scalar(2, "training_mode") != 0) refuse("is in training mode; export after model.eval()");
+  if (node.has_input(2) && node.scalar(2, "training_mode") != 0)
+    refuse("is in training mode; export after model.eval()");
   return node.input(0);
 }
 

@@ -87,7 +87,6 @@ Scaling to_size(Index input, std::int64_t size) {
 
 Tensor resampled(const Node& node, const Sampling& sampling, const std::vector<Index>& axes, std::size_t given,
                  const std::function<Scaling(Index length, std::size_t i)>& scaling) {
-  std::ignore = node.choice("mode", {"nearest"});
   if (given != axes.size()) refuse("has ", given, " scales or sizes for ", axes.size(), " axes");
   Tensor x = node.input(0);
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -100,7 +99,8 @@ Tensor resampled(const Node& node, const Sampling& sampling, const std::vector<I
 Tensor upsample(const Node& node) {
   const Tensor scales = node.has("scales") ? node.reals("scales") : node.exact(1, "scales");
   return resampled(node, {}, first_indices(node.input(0).rank()), scales.size(), [&](Index length, std::size_t i) {
-    if (scales.values()[i] < 1) refuse("shrinks, which runtimes do differently before opset 11; export with a later one");
+    if (scales.values()[i] < 1)
+      refuse("shrinks, which runtimes do differently before opset 11; export with a later one");
     return by_factor(length, scales.values()[i]);
   });
 }
@@ -126,12 +126,15 @@ Tensor resize(const Node& node) {
                    [&](Index length, std::size_t i) { return to_size(length, sizes[i]); });
 }
 
+void require_nearest(const Node& node) { std::ignore = node.choice("mode", {"nearest"}); }
+
 constexpr auto operators = std::to_array<Operator>({
     {"Resize", 4,
      "antialias axes coordinate_transformation_mode cubic_coeff_a exclude_outside extrapolation_value "
      "keep_aspect_ratio_policy mode nearest_mode",
-     resize, "Mode `nearest`, without cropping. Refused where float32 and exact arithmetic pick different pixels."},
-    {"Upsample", 2, "mode scales", upsample, "Mode `nearest`."},
+     resize, "Mode `nearest`, without cropping. Refused where float32 and exact arithmetic pick different pixels.",
+     require_nearest},
+    {"Upsample", 2, "mode scales", upsample, "Mode `nearest`.", require_nearest},
 });
 
 }  // namespace
