@@ -111,6 +111,8 @@ export interface Model {
   preview(problem: Problem, samples: number, seed?: number): Promise<Preview>;
   /** The property in words. Rejects with an InputError, with `line` and `column` if it has them. */
   describe(problem: Problem): Promise<string>;
+  /** Whether `input`, once moved into the region, is a counterexample. */
+  refutes(problem: Problem, input: number[]): Promise<boolean>;
   /** What a VNN-LIB text calls the inputs and outputs, for printing a witness in its terms. */
   declarations(problem: VnnlibProblem): Promise<Declarations>;
   /** Back-substitution of `coefficients · layer`, step by step. Negate the coefficients for an upper bound. */

@@ -116,6 +116,11 @@ export class LocalModel implements Model {
     return checked.kind === 'local' ? describeLocal(checked, words, label) : words;
   }
 
+  async refutes(problem: Problem, input: number[]) {
+    const checked = parseProblem(problem);
+    return this.#native.refutes(this.#handleFor(checked), checked, parse(schema.numbersSchema, input, 'input'));
+  }
+
   async declarations(problem: VnnlibProblem) {
     return this.#native.declarations(this.#plain, parse(schema.vnnlibProblemSchema, problem, 'problem'));
   }

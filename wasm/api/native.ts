@@ -51,6 +51,7 @@ export interface Native {
   preview(model: ModelHandle, problem: Problem, samples: number, seed: number): Preview;
   /** The whole of a VNN-LIB property, or a local problem's region and the class that it is about. */
   describe(model: ModelHandle, problem: Problem): { words: string; label?: number };
+  refutes(model: ModelHandle, problem: Problem, input: number[]): boolean;
   declarations(model: ModelHandle, problem: VnnlibProblem): Declarations;
   toVnnlib(model: ModelHandle, problem: LocalProblem): string;
   explain(model: ModelHandle, problem: Problem, layer: number, of: number[], settings: Settings): ExplanationStep[];

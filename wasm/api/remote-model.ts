@@ -73,6 +73,7 @@ export function remoteModel(channel: Channel, id: Id, info: ModelInfo): Model {
     evaluate: forward('evaluate'),
     trace: forward('trace'),
     preview: forward('preview'),
+    refutes: forward('refutes'),
     describe: forward('describe'),
     declarations: forward('declarations'),
     explain: forward('explain'),

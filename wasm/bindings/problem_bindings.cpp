@@ -10,6 +10,7 @@
 #include "problem.hpp"
 #include "problem/local_region.hpp"
 #include "search/explanation.hpp"
+#include "search/witness.hpp"
 
 namespace polycert::bindings {
 namespace {
@@ -40,6 +41,15 @@ val describe(const LoadedModel& loaded, const val& problem) {
   const LocalProblem local = read_local_problem(loaded, problem);
   return object({{"words", describe_region(local.input, local.region)},
                  {"label", local.label ? val(*local.label) : val::undefined()}});
+}
+
+val refutes(const LoadedModel& loaded, const val& problem, const val& numbers) {
+  const Query query = read_query(loaded, problem);
+  const std::vector<double> input = read_numbers(numbers);
+  return val(std::ranges::any_of(query.cases, [&](const Case& part) {
+    return input.size() == part.region->box().size() &&
+           Judge(*loaded.model, query, *part.unsafe).examine(*part.region, part.region->nearest(input)).has_value();
+  }));
 }
 
 val declarations(const LoadedModel& loaded, const val& problem) {
@@ -100,6 +110,7 @@ val explain_bound(const LoadedModel& loaded, const val& problem, LayerId outer, 
 EMSCRIPTEN_BINDINGS(problem) {
   expose<preview>("preview");
   expose<describe>("describe");
+  expose<refutes>("refutes");
   expose<declarations>("declarations");
   expose<to_vnnlib>("toVnnlib");
   expose<explain_bound>("explain");

@@ -137,6 +137,23 @@ export function compare(certification: Certification, report: Found, engine: str
   return judged('not-reproduced', 'The verdict is the same, but this engine should have given the claimed bits too.');
 }
 
+/** Like `compare`; but where another engine's search misses a claimed counterexample, the engine examines that too. */
+export async function judge(
+  model: Model,
+  certification: Certification,
+  report: Found,
+  engine: string,
+): Promise<Comparison> {
+  const comparison = compare(certification, report, engine);
+  const { problem, claim } = certification;
+  const missed = claim.verdict === 'falsified' && report.verdict === 'unknown' && claim.engine !== engine;
+  if (!missed || claim.radius || !claim.witness) return comparison;
+  const { input } = unpackWitness(problem, claim.witness);
+  if (!input.every(Number.isFinite) || !(await model.refutes(problem, input))) return comparison;
+  const explanation = `This engine’s search did not find the claimed counterexample, but the engine confirms it.`;
+  return { ...comparison, outcome: 'reproduced', explanation };
+}
+
 /** The judgement on a claim whose re-run failed: a request that makes no sense proves nothing, but a crash is not its fault. */
 export function unrunnable(error: Error): Comparison {
   const outcome = error instanceof InputError ? 'not-reproduced' : 'not-finished';

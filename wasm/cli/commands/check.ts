@@ -3,7 +3,7 @@ import { InputError } from '../../api/errors.ts';
 import { createEngine } from '../../api/node.ts';
 import {
   claimInWords,
-  compare,
+  judge,
   type Outcome,
   outcomeTitles,
   replay,
@@ -37,7 +37,7 @@ async function check(engine: Engine, models: ModelFinder, found: FoundClaim, fla
   try {
     const report = await replay(model, certification, { budget, timeout: flags.timeout }, signal);
     const property = await model.describe(certification.problem);
-    return { ...compare(certification, report, engine.version), ...asked, property, report };
+    return { ...(await judge(model, certification, report, engine.version)), ...asked, property, report };
   } catch (error) {
     return { ...unrunnable(error as Error), ...asked, property: undefined, report: undefined };
   }
@@ -46,7 +46,7 @@ async function check(engine: Engine, models: ModelFinder, found: FoundClaim, fla
 function inWords(title: string, result: Awaited<ReturnType<typeof check>>, brief: boolean): string {
   const { outcome, report, property, differences } = result;
   const heading = outcomeTitles[outcome];
-  if (brief && report && outcome === 'reproduced') {
+  if (brief && outcome === 'reproduced' && report?.verdict === result.claim.verdict) {
     return field(heading, `${claimInWords(report)}, ${result.exact ? 'bit for bit' : 'same verdict'}  ${title}`);
   }
   const rows = differences.map(({ what, claimed, found }) => [what, claimed, found]);

@@ -4,6 +4,7 @@ import {
   type Comparison,
   claimInWords,
   compare,
+  judge,
   replay,
   replayBudget,
   unrunnable,
@@ -56,6 +57,11 @@ function Card({ claim, comparison, onContinue }: { claim: OpenClaim; comparison?
           </p>
         </div>
         {comparison?.outcome === 'not-finished' && <Button onClick={onContinue}>Continue</Button>}
+        {comparison?.exact && (
+          <code class="hint" title={claim.certification.claim.digest}>
+            digest {claim.certification.claim.digest.slice(0, 12)}
+          </code>
+        )}
       </div>
       {comparison && <Differences comparison={comparison} />}
     </section>
@@ -65,14 +71,18 @@ function Card({ claim, comparison, onContinue }: { claim: OpenClaim; comparison?
 /** The workbench's own run is the re-run, so the verdict beside this card is the one that was compared. */
 function VerdictClaim({ claim }: { claim: OpenClaim }) {
   const { report, running, error } = outcome.value;
-  const comparison = report
-    ? compare(claim.certification, report, claim.engine)
-    : unrunnable(error ?? new Error('it was paused, since the engine crashed.'));
+  const loaded = model.value;
+  const judgement = useTask(async () => {
+    if (running || !loaded) return undefined;
+    if (!report) throw error ?? new Error('it was paused, since the engine crashed.');
+    return judge(loaded, claim.certification, report, claim.engine);
+  }, [claim, report, running, error]);
+  const comparison = judgement.error ? unrunnable(judgement.error) : judgement.value;
   const limits = { budget: Infinity };
   // A run that failed or had no memory left cannot go on, but a new one may do better.
   const ended = (error && !(error instanceof InputError)) || report?.reason === 'memory';
   const onContinue = () => (ended ? edit((same) => same, { limits }) : keepGoing(limits));
-  return <Card claim={claim} comparison={running ? undefined : comparison} onContinue={onContinue} />;
+  return <Card claim={claim} comparison={comparison} onContinue={onContinue} />;
 }
 
 function RadiusClaim({ claim }: { claim: OpenClaim }) {

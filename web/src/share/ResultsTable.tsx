@@ -5,7 +5,7 @@ import { loadNamedModel } from '../../../wasm/links/named-model.ts';
 import {
   type Comparison,
   claimInWords,
-  compare,
+  judge,
   replay,
   replayBudget,
   tally,
@@ -52,7 +52,10 @@ async function checkRows(
       const budget = earlier ? Math.max(claimed, 10_000) * 4 ** round : claimed;
       const report = await replay(model, certification, { budget }, signal);
       if (signal.aborted) break;
-      rows.set(index, { comparison: compare(certification, report, engine.version), found: claimInWords(report) });
+      rows.set(index, {
+        comparison: await judge(model, certification, report, engine.version),
+        found: claimInWords(report),
+      });
     } catch (error) {
       rows.set(index, { comparison: unrunnable(error as Error) });
     }

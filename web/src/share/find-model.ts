@@ -7,7 +7,7 @@ import { fetchNamedModel, loadNamedModel } from '../../../wasm/links/named-model
 import { site, siteFolder } from '../hosting/this-site.ts';
 import { readFile } from '../model/openFiles.ts';
 import { getEngine } from '../state/engine.ts';
-import { findModelFiles } from '../state/models.ts';
+import { findModelFiles, storedModels, storeModel } from '../state/models.ts';
 import { messageOf } from '../state/notices.ts';
 import { visitSignal, type WantedFile, wantedFile } from './visit.ts';
 
@@ -60,7 +60,7 @@ async function obtain<T>({ address, fromUrl, fromFiles, ...named }: Search<T>): 
 export async function obtainModel({ sha256, name, url, files }: ModelReference): Promise<ModelFiles> {
   const known = files ?? (await findModelFiles(sha256).catch(() => null));
   if (known) return known;
-  return obtain({
+  const found = await obtain<ModelFiles>({
     noun: 'network',
     name,
     sha256,
@@ -80,6 +80,10 @@ export async function obtainModel({ sha256, name, url, files }: ModelReference):
       return files;
     },
   });
+  // The store replaces a network of the same name, and a stranger chose this one.
+  const taken = (await storedModels()).some((stored) => stored.name === name);
+  await storeModel({ sha256, name: taken ? `${name} (${sha256.slice(0, 8)})` : name }, found);
+  return found;
 }
 
 export const fileNameIn = (address: string) => new URL(address, siteFolder).pathname.split('/').at(-1) || 'bundle';

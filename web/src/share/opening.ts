@@ -62,10 +62,10 @@ const openers = new Map<string | null, (link: string) => Promise<void>>([
   ],
 ]);
 
-let unmount: (() => void) | undefined;
+// This module is fetched only when there is something to open.
+mount('aboveWorkbench', VisitCards);
 
 async function visit(open: () => Promise<void>) {
-  unmount ??= mount('aboveWorkbench', VisitCards);
   endVisit();
   // Otherwise the last verdict would stand beside a link that it has nothing to do with.
   closeWorkbench();
