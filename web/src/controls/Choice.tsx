@@ -55,7 +55,11 @@ export function Select<T>({ label, value, options, onChange, hideLabel }: Props<
 export function Checkbox(props: { label: string; checked: boolean; onChange(checked: boolean): void }) {
   return (
     <label class="field">
-      <input type="checkbox" checked={props.checked} onChange={(event) => props.onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
       {props.label}
     </label>
   );

@@ -12,12 +12,8 @@ interface Props {
 }
 
 function read(text: string, { min = -Infinity, max = Infinity, integer }: Props): number | string {
-  let value: number;
-  try {
-    value = parseQuantity(text.replace('−', '-'));
-  } catch {
-    return 'Enter a number, such as 0.05 or 2/255.';
-  }
+  const value = parseQuantity(text);
+  if (Number.isNaN(value)) return 'Enter a number, such as 0.05 or 2/255.';
   if (integer && !Number.isInteger(value)) return 'Enter a whole number.';
   if (value < min) return `This cannot be less than ${min}.`;
   if (value > max) return `This cannot be more than ${max}.`;

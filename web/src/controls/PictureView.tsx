@@ -19,8 +19,22 @@ export function toImageData(values: ArrayLike<number>, picture: Picture): ImageD
   return image;
 }
 
+export function pictureCanvas(values: ArrayLike<number>, picture: Picture): HTMLCanvasElement {
+  const canvas = Object.assign(document.createElement('canvas'), { width: picture.width, height: picture.height });
+  canvas.getContext('2d')?.putImageData(toImageData(values, picture), 0, 0);
+  return canvas;
+}
+
 /** A flat input as the picture that it is, as wide as its container. */
-export function PictureView({ values, picture, label }: { values: ArrayLike<number>; picture: Picture; label: string }) {
+export function PictureView({
+  values,
+  picture,
+  label,
+}: {
+  values: ArrayLike<number>;
+  picture: Picture;
+  label: string;
+}) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     canvas.current?.getContext('2d')?.putImageData(toImageData(values, picture), 0, 0);

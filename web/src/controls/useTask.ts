@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { watchForCrash } from '../state/engine.ts';
 
 export interface Task<T> {
   /** The result for the current dependencies, and no other. */
@@ -28,7 +29,9 @@ export function useTask<T>(
         const result = await work(signal, (partial) => setState({ run, result: partial, pending: true }));
         setState({ run, result, pending: false });
       } catch (error) {
-        if (!signal.aborted) setState({ run, error: error as Error, pending: false });
+        if (signal.aborted) return;
+        setState({ run, error: error as Error, pending: false });
+        watchForCrash(error);
       }
     });
     return () => run.abort();

@@ -6,6 +6,7 @@ export const slots = {
   header: signal<ComponentType[]>([]),
   aboveWorkbench: signal<ComponentType[]>([]),
   aboveVerdict: signal<ComponentType[]>([]),
+  footer: signal<ComponentType[]>([]),
 };
 
 /** Returns a function that takes it out again. */

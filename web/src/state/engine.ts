@@ -1,5 +1,7 @@
+import { signal } from '@preact/signals';
+import { createEngine } from '../../../wasm/api/browser.ts';
 import type { Engine } from '../../../wasm/api/engine.ts';
-import { createEngine } from '../../../wasm/api/index.ts';
+import { EngineCrashError } from '../../../wasm/api/errors.ts';
 
 let engine: Promise<Engine> | null = null;
 
@@ -7,6 +9,13 @@ let engine: Promise<Engine> | null = null;
 export function getEngine(): Promise<Engine> {
   engine ??= createEngine();
   return engine;
+}
+
+/** Set when any call finds the engine gone, until it has been replaced. */
+export const crash = signal<Error | null>(null);
+
+export function watchForCrash(error: unknown) {
+  if (error instanceof EngineCrashError) crash.value ??= error;
 }
 
 export function discardEngine() {

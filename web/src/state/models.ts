@@ -1,7 +1,9 @@
 import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
+import { findByHash } from '../../gallery/catalogue.ts';
+import { fetchModel } from '../../gallery/load.ts';
 import { getEngine } from './engine.ts';
-import { recall } from './storage.ts';
+import { forget, recall, remember } from './storage.ts';
 
 export interface ModelReference {
   sha256: string;
@@ -22,10 +24,35 @@ export interface LoadedModel {
 
 export class ModelNotFound extends InputError {}
 
-export const modelKey = (sha256: string) => `model:${sha256}`;
+const modelKey = (sha256: string) => `model:${sha256}`;
+const modelsKept = 8;
 
-/** Looks in the browser's store, then in the gallery. */
+/** The user's own models in the browser's store, the newest first. */
+export async function storedModels(): Promise<ModelReference[]> {
+  return (await recall<ModelReference[]>('models')) ?? [];
+}
+
+export async function forgetModel(sha256: string) {
+  const others = (await storedModels()).filter((other) => other.sha256 !== sha256);
+  await remember('models', others);
+  await forget(modelKey(sha256));
+}
+
+/** A new version takes the place of the one with its name, so that editing a network does not crowd others out. */
+export async function storeModel(reference: ModelReference, files: ModelFiles) {
+  const { sha256, name } = reference;
+  const stored = await storedModels();
+  if (findByHash(sha256) || stored[0]?.sha256 === sha256 || !(await remember(modelKey(sha256), files))) return;
+  const others = stored.filter((other) => other.sha256 !== sha256);
+  const kept = others.filter((other) => other.name !== name).slice(0, modelsKept - 1);
+  await remember('models', [reference, ...kept]);
+  for (const other of others) if (!kept.includes(other)) await forget(modelKey(other.sha256));
+}
+
+/** Looks in the gallery, then in the browser's store. */
 export async function findModelFiles(sha256: string): Promise<ModelFiles | null> {
+  const entry = findByHash(sha256);
+  if (entry) return { onnx: await fetchModel(entry) };
   return (await recall<ModelFiles>(modelKey(sha256))) ?? null;
 }
 

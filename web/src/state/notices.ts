@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { watchForCrash } from './engine.ts';
 
 export interface Notice {
   kind: 'error' | 'info';
@@ -25,6 +26,7 @@ export async function attempt(action: () => unknown): Promise<boolean> {
     return true;
   } catch (error) {
     notify(messageOf(error), 'error');
+    watchForCrash(error);
     return false;
   }
 }

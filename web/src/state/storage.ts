@@ -1,4 +1,4 @@
-import { createStore, del, get, keys, set, type UseStore } from 'idb-keyval';
+import { createStore, del, get, set, type UseStore } from 'idb-keyval';
 
 let database: UseStore | undefined;
 
@@ -14,7 +14,6 @@ async function ifAvailable<T>(use: (store: UseStore) => Promise<T>): Promise<T |
 
 export const recall = <T>(key: string) => ifAvailable((store) => get<T>(key, store));
 export const forget = (key: string) => ifAvailable((store) => del(key, store));
-export const rememberedKeys = async () => (await ifAvailable((store) => keys<string>(store))) ?? [];
 
 /** Resolves with whether it was stored. */
 export async function remember(key: string, value: unknown): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Run } from '../../../wasm/api/engine.ts';
-import { InputError } from '../../../wasm/api/errors.ts';
 import type { Report } from '../../../wasm/api/report.ts';
+import { watchForCrash } from './engine.ts';
 import { type Manner, type Request, requested, shown } from './workbench.ts';
 
 export interface Outcome {
@@ -23,9 +23,6 @@ const result = signal<{ request: Request; outcome: Outcome } | null>(null);
 /** What is known of the document on screen. A result for any other document cannot be read from here. */
 export const outcome = computed(() => (result.value?.request === shown.value ? result.value.outcome : waiting));
 export const report = computed(() => outcome.value.report);
-
-/** The request whose run failed inside the engine, rather than for its input. */
-export const crashed = signal<{ request: Request; error: Error } | null>(null);
 
 /** Runs take turns, so that a burst of edits leaves no backlog in the engine. */
 let turns = Promise.resolve();
@@ -51,8 +48,8 @@ class Job {
     setTimeout(() => this.#release(), reportWaitMs);
   }
 
-  begin() {
-    const { limits, paused, document } = this.request;
+  begin(paused: boolean) {
+    const { limits, document } = this.request;
     const { budget } = document.options;
     if (paused) this.#publish(this.#outcome);
     else this.advance(limits ?? (budget === undefined ? { timeout: firstSeconds } : { budget }));
@@ -73,7 +70,7 @@ class Job {
       } catch (thrown) {
         const error = thrown as Error;
         this.#publish({ report: null, running: false, error });
-        if (!this.#ended && !(error instanceof InputError)) crashed.value = { request: this.request, error };
+        if (!this.#ended) watchForCrash(error);
       }
     });
   }
@@ -108,19 +105,23 @@ class Job {
 }
 
 let job: Job | undefined;
+let pauseFirst = false;
 
 function follow() {
   const request = requested.peek();
   if (!request || request === job?.request || (request.dragging && job?.held)) return;
   job?.end();
+  const paused = request.paused === true || (pauseFirst && !job);
   job = new Job(request);
-  job.begin();
+  job.begin(paused);
 }
 
-/** From now on, every document is verified as soon as it is asked for. */
-export function startVerifying() {
+/** From now on, every document is verified as soon as it is asked for; the first not, `afterCrash`. */
+export function startVerifying(afterCrash: boolean) {
+  pauseFirst = afterCrash;
   effect(() => {
     if (requested.value) untracked(follow);
+    else untracked(() => job?.end());
   });
 }
 

@@ -32,6 +32,8 @@ export interface Manner {
 export interface Request extends Manner {
   document: Workbench;
   loaded: LoadedModel;
+  /** Whether it is a change to the document before it, rather than other work. */
+  edited?: boolean;
 }
 
 export const defaultSettings: Settings = { method: 'complete', arithmetic: 'float32' };
@@ -62,7 +64,7 @@ export function submit(request: Request) {
 
 export function edit(change: (document: Workbench) => Workbench, manner: Manner = {}) {
   const current = requested.peek();
-  if (current) submit({ ...manner, document: change(current.document), loaded: current.loaded });
+  if (current) submit({ ...manner, document: change(current.document), loaded: current.loaded, edited: true });
 }
 
 export function editProblem(change: (problem: Problem) => Problem, manner?: Manner) {
@@ -102,6 +104,16 @@ export function setWorkbench(document: Workbench, { files, ...manner }: Manner &
     const same = current?.model.info.sha256 === document.model.sha256;
     return { ...manner, document, loaded: same ? current : await loadReferenced(document.model, files) };
   });
+}
+
+/** Leaves nothing on screen, and abandons any opening under way. */
+export function closeWorkbench() {
+  const before = requested.peek()?.loaded;
+  openings++;
+  batch(() => {
+    requested.value = shown.value = null;
+  });
+  before?.model.dispose().catch(() => undefined);
 }
 
 /** Opens a model whose hash is not known yet, with the problem that `pose` gives for it. */

@@ -1,0 +1,145 @@
+import { useState } from 'preact/hooks';
+import type { LayerInfo } from '../../../wasm/api/engine.ts';
+import { formatCount, shorten } from '../controls/format.ts';
+import { PlotFrame } from '../plots/PlotFrame.tsx';
+import { pointing } from '../plots/pointing.ts';
+import { isShown } from '../state/restrictions.ts';
+import { activeView, selectedNeuron } from '../state/selection.ts';
+import { model } from '../state/workbench.ts';
+
+const pitch = 46;
+const box = { width: 132, height: 28 };
+const laneWidth = 12;
+const mostLanes = 6;
+
+interface Skip {
+  from: number;
+  to: number;
+  lane: number;
+}
+
+/** Connections that pass over other layers, each in the first lane that is free all the way. */
+function skipsOf(layers: LayerInfo[]): Skip[] {
+  const busyUntil: number[] = [];
+  return layers.flatMap(({ sources }, to) =>
+    [...new Set(sources)]
+      .filter((from) => from < to - 1)
+      .map((from) => {
+        const free = busyUntil.findIndex((end) => end <= from);
+        const lane = free < 0 ? busyUntil.length : free;
+        busyUntil[lane] = to;
+        return { from, to, lane: lane % mostLanes };
+      }),
+  );
+}
+
+const shapeOf = ({ shape, size }: LayerInfo) =>
+  shape.filter((length, axis) => axis > 0 || length > 1).join('×') || String(size);
+
+function Node({ layer, left, width }: { layer: LayerInfo; left: number; width: number }) {
+  const isActivation = layer.kind !== 'affine' && layer.kind !== 'input';
+  const weights = layer.parameters > 0 ? ` · ${formatCount(layer.parameters, 'weight')}` : '';
+  const room = Math.floor((width - left - box.width - 12) / 6.6);
+  return (
+    <>
+      <rect
+        x={left}
+        y={-box.height / 2}
+        {...box}
+        rx={isActivation ? box.height / 2 : 6}
+        fill={layer.kind === 'affine' ? 'var(--accent-soft)' : 'var(--surface)'}
+        stroke={layer.kind === 'affine' ? 'var(--accent)' : 'var(--line-strong)'}
+      />
+      <text x={left + box.width / 2} dy="0.35em" text-anchor="middle" font-weight="600">
+        {shorten(layer.kind === 'input' ? 'Input' : layer.type, 18)}
+      </text>
+      <text x={left + box.width + 12} y={-2}>
+        {shorten(`${shapeOf(layer)}${weights}`, room)}
+      </text>
+      <text x={left + box.width + 12} y={12} class="axis">
+        {shorten(layer.name, room)}
+      </text>
+    </>
+  );
+}
+
+export function GraphView() {
+  const [pointed, setPointed] = useState<number | null>(null);
+  const info = model.value?.info;
+  if (!info) return null;
+  const { layers } = info;
+  const skips = skipsOf(layers);
+  const left = 34 + laneWidth * Math.max(0, ...skips.map(({ lane }) => lane + 1));
+  const middle = (layer: number) => pitch * (layer + 0.5);
+  const current = layers[pointed ?? -1];
+  const inspect = (layer: number) => {
+    selectedNeuron.value = { layer, neuron: null };
+    activeView.value = 'layers';
+  };
+  return (
+    <div class="stack">
+      <PlotFrame
+        title="The network, as it was read"
+        hint={`${formatCount(layers.length - 1, 'layer')}, ${formatCount(info.parameters, 'weight')}.${isShown('layers') ? ' Choose a layer to see its bounds.' : ''}`}
+        height={pitch * layers.length}
+        readout={
+          current
+            ? `${current.name}: ${formatCount(current.size, 'neuron')}${current.sources.length > 0 ? `, from layer ${current.sources.join(' and ')}` : ''}`
+            : ''
+        }
+        table={() => [
+          ['layer', 'name', 'type', 'shape', 'weights', 'sources'],
+          ...layers.map((layer, index) => [
+            index,
+            layer.name,
+            layer.type,
+            shapeOf(layer),
+            layer.parameters,
+            layer.sources.join(' '),
+          ]),
+        ]}
+        svg={pointing({
+          count: layers.length,
+          current: pointed,
+          locate: ({ y }) => Math.floor(y / pitch),
+          onPoint: setPointed,
+          onChoose: isShown('layers') ? inspect : undefined,
+        })}
+      >
+        {({ width }) => (
+          <>
+            {current && <rect class="highlight" y={(pointed ?? 0) * pitch} width={width} height={pitch} rx={6} />}
+            <g fill="none" stroke="var(--line-strong)" stroke-linejoin="round">
+              {layers.map(
+                ({ sources }, layer) =>
+                  sources.includes(layer - 1) && (
+                    <path
+                      key={layer}
+                      d={`M${left + box.width / 2} ${middle(layer - 1)}V${middle(layer) - box.height / 2 - 1}m-4 -5l4 5l4 -5`}
+                    />
+                  ),
+              )}
+              {skips.map(({ from, to, lane }) => (
+                <path
+                  key={`${from} ${to}`}
+                  d={`M${left} ${middle(from) + 5}H${left - laneWidth * (lane + 1)}V${middle(to) - 5}H${left - 1}m-5 -4l5 4l-5 4`}
+                />
+              ))}
+            </g>
+            {layers.map((layer, index) => (
+              <g key={index} transform={`translate(0 ${middle(index)})`}>
+                <text x={20} dy="0.35em" text-anchor="end" class="axis">
+                  {index}
+                </text>
+                <Node layer={layer} left={left} width={width} />
+              </g>
+            ))}
+          </>
+        )}
+      </PlotFrame>
+      <p class="hint">
+        SHA-256 <code>{info.sha256}</code>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { mean } from 'd3-array';
+import { formatCount, formatNumber } from '../controls/format.ts';
+import { NoBounds } from '../plots/NoBounds.tsx';
+import { plotted } from '../plots/plotted.ts';
+import { selectedNeuron } from '../state/selection.ts';
+import { ByLayer } from './ByLayer.tsx';
+import { HeatMap } from './HeatMap.tsx';
+import { loosestNeuron, widths } from './neurons.ts';
+import { Relaxation } from './Relaxation.tsx';
+
+export function LayersView() {
+  const data = plotted.value;
+  const bounds = data?.report.detail?.layers;
+  if (!data || !bounds?.length) return <NoBounds />;
+  const { info, stale } = data;
+  const firstActivation = info.layers.findIndex(({ kind }) => kind === 'activation');
+  const wanted = selectedNeuron.value ?? { layer: Math.max(0, firstActivation), neuron: null };
+  const layer = Math.min(wanted.layer, bounds.length - 1);
+  const neuron = wanted.neuron ?? loosestNeuron(info, bounds, layer);
+  const meanWidths = bounds.map((each) => mean(widths(each)) ?? 0);
+  const common = { info, selected: layer, stale };
+  return (
+    <div class="plots">
+      <ByLayer
+        {...common}
+        title="Bound width by layer"
+        hint="The mean of upper minus lower bound. Choose a layer."
+        quantity="mean width"
+        values={meanWidths}
+        describe={(index) => `mean width ${formatNumber(meanWidths[index] ?? 0)}`}
+      />
+      <ByLayer
+        {...common}
+        title="Unstable neurons by layer"
+        hint="Neurons that bend within their bounds. Each loosens the proof."
+        quantity="unstable"
+        values={bounds.map(({ unstable }) => unstable)}
+        describe={(index) =>
+          `${bounds[index]?.unstable} of ${formatCount(info.layers[index]?.size ?? 0, 'neuron')} unstable`
+        }
+      />
+      <HeatMap info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
+      <Relaxation info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
+    </div>
+  );
+}

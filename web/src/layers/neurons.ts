@@ -1,0 +1,52 @@
+import { maxIndex } from 'd3-array';
+import type { ModelInfo } from '../../../wasm/api/engine.ts';
+import type { Range } from '../../../wasm/api/problem.ts';
+import type { LayerBounds } from '../../../wasm/api/report.ts';
+import { formatBound } from '../controls/format.ts';
+
+export interface Line {
+  slope: number;
+  intercept: number;
+}
+
+export interface NeuronProps {
+  info: ModelInfo;
+  bounds: LayerBounds[];
+  layer: number;
+  neuron: number;
+  stale: boolean;
+}
+
+export const layerTitle = (info: ModelInfo, layer: number) =>
+  layer === 0 ? 'Input' : `Layer ${layer} (${info.layers[layer]?.type})`;
+
+export const widths = ({ lower, upper }: LayerBounds) => upper.map((bound, neuron) => bound - (lower[neuron] ?? 0));
+
+export function boundsOf(layer: LayerBounds | undefined, neuron: number): Range {
+  return [layer?.lower[neuron] ?? -Infinity, layer?.upper[neuron] ?? Infinity];
+}
+
+export const formatRange = ([lower, upper]: Range) =>
+  `[${formatBound(lower, 'lower')}, ${formatBound(upper, 'upper')}]`;
+
+export function linesOf(layer: LayerBounds | undefined, neuron: number): [lower: Line, upper: Line] | null {
+  const numbers = layer?.relaxations;
+  const line = (at: number) => ({ slope: numbers?.[at] ?? 0, intercept: numbers?.[at + 1] ?? 0 });
+  return numbers ? [line(4 * neuron), line(4 * neuron + 2)] : null;
+}
+
+export function isUnstable(layer: LayerBounds, neuron: number): boolean {
+  const lines = linesOf(layer, neuron);
+  return lines !== null && (lines[0].slope !== lines[1].slope || lines[0].intercept !== lines[1].intercept);
+}
+
+/** The neuron whose two lines are furthest apart, or else the one with the widest bounds. */
+export function loosestNeuron(info: ModelInfo, bounds: LayerBounds[], layer: number): number {
+  const [own, source] = [bounds[layer], bounds[info.layers[layer]?.sources[0] ?? 0]];
+  const gap = (width: number, neuron: number) => {
+    const [lower, upper] = linesOf(own, neuron) ?? [];
+    const [from, to] = boundsOf(source, neuron);
+    return lower && upper ? ((upper.slope - lower.slope) * (from + to)) / 2 + upper.intercept - lower.intercept : width;
+  };
+  return own ? Math.max(0, maxIndex(widths(own).map(gap))) : 0;
+}

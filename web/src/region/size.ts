@@ -1,0 +1,73 @@
+import { nice } from 'd3-array';
+import type { LocalProblem, Range, Region } from '../../../wasm/api/problem.ts';
+import { galleryEntry } from '../model/gallery.ts';
+import { type EpsNoise, knobs, pixelSpan, rangeOf, withRange } from './kinds.ts';
+
+/** The one number by which a region grows, in the sense of the engine's radius search. */
+export interface Size {
+  label: string;
+  value: number;
+  /** The end of a slider or an axis. */
+  most: number;
+  whole: boolean;
+  resized(size: number): Region;
+}
+
+const roundedUp = (value: number) => nice(0, value, 4)[1];
+
+/** A round end for ε that shows where most networks give way. It doubles until it holds a larger ε. */
+export function mostEps({ input }: LocalProblem, noise: EpsNoise): number {
+  const { picture } = input;
+  const breaking = galleryEntry.value?.breaking?.noise;
+  const isColour = (picture?.channels ?? 1) > 1;
+  let most = picture ? { linf: isColour ? 0.04 : 0.1, l2: 2, l1: 20 }[noise.kind] * pixelSpan(picture) : 1;
+  if ('mask' in noise && noise.mask) most = pixelSpan(picture);
+  else if (breaking?.kind === noise.kind && 'eps' in breaking) most = roundedUp(1.6 * breaking.eps);
+  while (most < noise.eps) most *= 2;
+  return most;
+}
+
+const grown = (side: number, centre: number, factor: number) =>
+  factor === 1 ? side : centre + factor * (side - centre);
+
+function factorOn(label: string, resized: Size['resized']): Size {
+  return { label: `Factor on the ${label}`, value: 1, most: 3, whole: false, resized };
+}
+
+export function sizeOf(problem: LocalProblem): Size {
+  const { region, input } = problem;
+  const { noise = { kind: 'linf', eps: 0 } } = region;
+  if (region.lighting || region.geometry) {
+    return factorOn('ranges', (factor) =>
+      knobs.reduce((result, knob) => {
+        const range = rangeOf(region, knob)?.map((side) => grown(side, knob.neutral, factor));
+        return range ? withRange(result, knob, range as Range) : result;
+      }, region),
+    );
+  }
+  if (noise.kind === 'box') {
+    return factorOn('box', (factor) => {
+      const side = (sides: number[]) => sides.map((value, index) => grown(value, input.values[index] ?? 0, factor));
+      return { noise: { ...noise, lower: side(noise.lower), upper: side(noise.upper) } };
+    });
+  }
+  if (noise.kind === 'l0') {
+    const resized = (pixels: number) => ({ noise: { ...noise, pixels } });
+    return { label: 'Pixels changed', value: noise.pixels, most: Math.max(10, noise.pixels), whole: true, resized };
+  }
+  if (noise.kind === 'patch') {
+    const value = Math.max(noise.width, noise.height);
+    const side = (length: number, size: number) => Math.max(1, Math.round((length * size) / value));
+    const resized = (size: number) =>
+      size === 0 ? {} : { noise: { ...noise, width: side(noise.width, size), height: side(noise.height, size) } };
+    return { label: 'Side of the sticker', value, most: Math.max(8, value), whole: true, resized };
+  }
+  const resized = (eps: number) => ({ noise: { ...noise, eps } });
+  return { label: 'ε', value: noise.eps, most: mostEps(problem, noise), whole: false, resized };
+}
+
+/** Sizes from 0 to `most`, closer together near 0, where loose methods give way. */
+export function sizesUpTo({ most, whole }: Pick<Size, 'most' | 'whole'>, count: number): number[] {
+  const sizes = Array.from({ length: count + 1 }, (_, step) => most * (step / count) ** 1.5);
+  return [...new Set(sizes.map((size) => (whole ? Math.round(size) : Number(size.toPrecision(2)))))];
+}

@@ -1,0 +1,51 @@
+import type { ModelInfo } from '../../../wasm/api/engine.ts';
+import type { Detail, Report } from '../../../wasm/api/report.ts';
+import { download } from '../controls/download.ts';
+import type { Action } from '../controls/Menu.tsx';
+import { isShown } from '../state/restrictions.ts';
+import { report } from '../state/verification.ts';
+import { shown } from '../state/workbench.ts';
+
+/** JSON has no infinities, and `null` would not say which one it was. */
+function downloadJson(name: string, value: unknown) {
+  const spell = (_: string, item: unknown) => (typeof item === 'number' && !Number.isFinite(item) ? `${item}` : item);
+  download(name, `${JSON.stringify(value, spell)}\n`, 'application/json');
+}
+
+function layerBounds(info: ModelInfo, { method, arithmetic }: Report, detail: Detail) {
+  const layers = detail.layers.map(({ lower, upper, relaxations, unstable }, index) => {
+    const { name, type, shape, sources } = info.layers[index] ?? {};
+    const line = (at: number) => ({ slope: relaxations?.[at], intercept: relaxations?.[at + 1] });
+    const lines =
+      relaxations && Array.from(lower, (_, neuron) => ({ lower: line(4 * neuron), upper: line(4 * neuron + 2) }));
+    return { name, type, shape, sources, lower: [...lower], upper: [...upper], unstable, relaxations: lines };
+  });
+  return { model: info.sha256, method, arithmetic, layers };
+}
+
+/** What can be saved of the work on screen. */
+export function exportActions(): Action[] {
+  if (!shown.value) return [];
+  const { document, loaded } = shown.value;
+  const { problem } = document;
+  const result = report.value;
+  const { detail, ...summary } = result ?? {};
+  const vnnlib = () => (problem.kind === 'vnnlib' ? problem.text : loaded.model.toVnnlib(problem));
+  const saveNetwork = () => {
+    download(`${document.model.name.replace(/\.onnx(\.gz)?$/i, '')}.onnx`, loaded.files.onnx);
+    for (const [name, bytes] of Object.entries(loaded.files.weights ?? {})) download(name, bytes);
+  };
+  const actions = [
+    { label: 'Problem as VNN-LIB', run: async () => download('problem.vnnlib', await vnnlib()) },
+    { label: 'Problem as JSON', run: () => downloadJson('problem.json', problem) },
+    result && isShown('verdict') && { label: 'Report as JSON', run: () => downloadJson('report.json', summary) },
+    result &&
+      detail &&
+      isShown('layers') && {
+        label: 'Bounds of every layer as JSON',
+        run: () => downloadJson('bounds.json', layerBounds(loaded.model.info, result, detail)),
+      },
+    { label: 'Network as ONNX', run: saveNetwork },
+  ];
+  return actions.filter((action) => !!action);
+}
