@@ -50,13 +50,13 @@ Curve::Curve(const Definition& definition, const Activation& function, Interval 
 
 Interval Curve::image() const {
   if (!is_finite_) return Interval::everything();
-  return intersect({line_with(0, Side::below).intercept, line_with(0, Side::above).intercept}, definition_->range);
+  return {line_with(0, Side::below).intercept, line_with(0, Side::above).intercept};
 }
 
 Line Curve::line_with(double slope, Side side) const {
-  if (count_ > 0) return lower_onto(slope, side).line;
-  const Interval intercepts = definition_->range - (slope * input_);
-  return {slope, side == Side::above ? intercepts.upper : intercepts.lower};
+  Line line = count_ > 0 ? lower_onto(slope, side).line : Line{slope, sign_of(side) * infinity};
+  if (slope == 0) line.intercept = std::clamp(line.intercept, definition_->range.lower, definition_->range.upper);
+  return line;
 }
 
 /// With g(x) = ±(f(x) - slope * x), at least g(t) + g'(t) (x - t) for each x in `reach`, where t is the node.
@@ -156,7 +156,7 @@ std::optional<Line> Curve::tangent_at(double x, Side side) const {
 /// leaves last replaces the chord's end on that side of `x`. This is Newton's method on the slope.
 Line Curve::bridge_over(double x, Side side) const {
   constexpr int max_lifts = 12;
-  constexpr double close_enough = 0x1p-16;
+  constexpr double close_enough = 0x1p-23;  // Just above what rounding the slope to float32 leaves.
   Node left = arcs().front().from;
   Node right = arcs().back().to;
   for (int lift = 1;; ++lift) {

@@ -44,9 +44,8 @@ class CaseMaker {
     if (assertions.contradiction != 0) fail({assertions.contradiction, "the region is empty: this is never true"});
     take(assertions);
     if (emptiness_ && drafts_.empty()) {
-      const char* const lead =
-          assertions.choices.empty() ? "the region is empty: " : "every disjunct's region is empty: ";
-      fail({emptiness_->place, lead + emptiness_->message});
+      const std::string where = assertions.choices.empty() ? ": " : " in every disjunct; in the first, ";
+      fail({emptiness_->place, "the region is empty" + where + emptiness_->message});
     }
 
     Cases result;

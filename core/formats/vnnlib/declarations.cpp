@@ -198,7 +198,9 @@ void Declarations::read_tensor(Scanner& scanner) {
   tensor.element_type = type;
   tensor.shape = read_shape(scanner);
   bind(side(role), std::move(tensor), scanner, offset);
-  scanner.expect(')');
+  if (scanner.accept(')')) return;
+  const std::size_t extra_offset = scanner.offset();
+  scanner.fail(extra_offset, quoted(scanner.word("\")\"")) + " after a shape is not VNN-LIB 2.0 and is not supported");
 }
 
 /// Gives `tensor` the network's next port, or the one whose name follows in quotes.

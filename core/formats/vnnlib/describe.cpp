@@ -93,7 +93,11 @@ class Narrator {
         text += std::to_string(node.children.size() - k) + " more";
         break;
       }
+      // A long operand leaves some room for those after it.
+      const std::size_t kept = std::min(node.children.size() - k - 1, budget / 3);
+      budget -= kept;
       text += formula(set, node.children[k], level + 1, budget);
+      budget += kept;
     }
     return level == 0 ? text : '(' + text + ')';
   }

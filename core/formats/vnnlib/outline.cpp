@@ -50,6 +50,16 @@ Limits hull_of(const Choice& choice) {
   return hull;
 }
 
+Growth growth_of(const Choice& choice) {
+  Growth sum{.cases = 0};
+  for (const Conjunction& option : choice) {
+    sum.cases += option.growth.cases;
+    sum.terms += option.growth.terms;
+    sum.has_formulas = sum.has_formulas || option.growth.has_formulas;
+  }
+  return sum;
+}
+
 Constraint constraint_of(const Bound& bound) {
   Constraint at_most{
       .inputs = {{bound.input, Interval::point(1)}}, .outputs = {}, .constant = -bound.value, .strict = bound.strict};
@@ -200,37 +210,39 @@ class Outliner {
     }
   }
 
-  /// Keeps as choices, in order, those that still fit, and sets the conjunction's `cases` and `weight`.
+  /// Keeps as choices, in order, those whose cases still fit, and sets the conjunction's `growth`.
   [[gnu::noinline]] void limit_choices(Conjunction& conjunction) {
-    std::vector<std::pair<double, double>> sizes;
-    double shared = 0;  // What every case repeats if no choice is kept.
-    for (const FormulaId id : conjunction.rest) shared += pool_->size(id);
-    for (const Choice& choice : conjunction.choices) {
-      auto& [cases, weight] = sizes.emplace_back();
-      for (const Conjunction& option : choice) {
-        cases += option.cases;
-        weight += option.weight;
-      }
-      shared += weight;
+    double repeated = 0;  // What each unsafe set holds besides the kept choices' options.
+    double visited = 0;   // What of that is gone through for each case, even if they all share one set.
+    for (const FormulaId id : conjunction.rest) {
+      const Constraint* const constraint = pool_->as_constraint(id);
+      repeated += pool_->size(id);
+      visited += constraint != nullptr && constraint->outputs.empty() ? pool_->size(id) : 1;
     }
+    for (const Choice& choice : conjunction.choices) repeated += growth_of(choice).terms;
 
     const double room = max_growth + static_cast<double>(syntax_->nodes.size());
-    double own = 0;  // What the kept choices put in one case, on average.
-    std::vector<Choice> choices = std::exchange(conjunction.choices, {});
-    for (std::size_t k = 0; k < choices.size(); ++k) {
-      const auto [cases, weight] = sizes[k];
-      const double total = conjunction.cases * cases;
-      const double each = (shared - weight) + own + (weight / cases) + declarations_->size(Role::input);
-      if ((conjunction.cases > 1 && total > max_combinations) || total * each > room) {
-        keep_whole(choices[k], conjunction);
+    const double box = declarations_->size(Role::input);
+    Growth kept;
+    double chosen = 0;  // What the kept choices put in one case, on average.
+    for (Choice& choice : std::exchange(conjunction.choices, {})) {
+      const auto [cases, terms, has_formulas] = growth_of(choice);
+      const double total = kept.cases * cases;
+      const double unsafe_set = kept.has_formulas || has_formulas ? repeated - terms : visited;
+      if ((kept.cases > 1 && total > max_combinations) ||
+          total * (box + unsafe_set + chosen + (terms / cases)) > room) {
+        keep_whole(choice, conjunction);
         continue;
       }
-      conjunction.choices.push_back(std::move(choices[k]));
-      conjunction.cases = total;
-      shared -= weight;
-      own += weight / cases;
+      conjunction.choices.push_back(std::move(choice));
+      kept.cases = total;
+      kept.has_formulas = kept.has_formulas || has_formulas;
+      repeated -= terms;
+      chosen += terms / cases;
     }
-    conjunction.weight = (conjunction.cases * (shared + own)) + static_cast<double>(conjunction.bounds.size());
+    conjunction.growth = {.cases = kept.cases,
+                          .terms = (kept.cases * (repeated + chosen)) + static_cast<double>(conjunction.bounds.size()),
+                          .has_formulas = kept.has_formulas || !conjunction.rest.empty()};
   }
 
   const Syntax* syntax_;

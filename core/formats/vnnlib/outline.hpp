@@ -9,6 +9,13 @@
 
 namespace polycert::vnnlib {
 
+/// What comes of making a formula's choices in every way.
+struct Growth {
+  double cases = 1;
+  double terms = 0;           ///< About how many those cases would hold in all, without their boxes.
+  bool has_formulas = false;  ///< Whether they hold anything but bounds.
+};
+
 struct Conjunction;
 /// A disjunction that bounds inputs. Each of its two or more options leads to cases of its own.
 using Choice = std::vector<Conjunction>;
@@ -21,9 +28,7 @@ struct Conjunction {
   NodeId source = 0;
   /// A comparison without outputs that no input meets, or zero.
   NodeId contradiction = 0;
-
-  double cases = 1;   ///< How many ways there are to make its choices.
-  double weight = 0;  ///< About how many terms those cases would hold in all, without their boxes.
+  Growth growth;
 };
 
 /// The assertions with negations pushed down and comparisons made linear.
