@@ -1,53 +1,63 @@
 import './explain.css';
 import { signal } from '@preact/signals';
 import { Pencil } from 'lucide-preact';
+import type { LayerInfo, Model } from '../../../wasm/api/engine.ts';
+import type { Problem } from '../../../wasm/api/problem.ts';
+import { toy } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
 import { useTask } from '../controls/useTask.ts';
+import { openEntry } from '../model/gallery.ts';
+import { attempt } from '../state/notices.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { model, problem } from '../state/workbench.ts';
 import { NetworkEditor } from './NetworkEditor.tsx';
 import { WalkThrough } from './WalkThrough.tsx';
-import { mostLayers, readSmallNetwork, readWalk, widestLayer } from './walk.ts';
+import { mostLayers, readWalk, widestLayer, writableLayers } from './walk.ts';
 
 const editing = signal(false);
 
-export function ExplainView() {
-  const [shownModel, shownProblem] = [model.value, problem.value];
-  const dense = useTask(() => readSmallNetwork(shownModel), [shownModel]);
-  const walk = useTask(async () => {
-    const network = await readSmallNetwork(shownModel);
-    return shownModel && shownProblem && network && readWalk(shownModel, shownProblem, network);
-  }, [shownModel, shownProblem]);
+function TooLarge() {
+  return (
+    <div class="stack explain">
+      <h3>Follow a proof by hand</h3>
+      <p class="muted">
+        The walk-through writes out every neuron’s constraints and substitutes them one step at a time. It needs a small
+        network: at most {mostLayers} dense layers of {widestLayer} neurons.
+      </p>
+      {!isLocked('model') && (
+        <div class="row">
+          <Button kind="primary" onClick={() => attempt(() => openEntry(toy))}>
+            Open the paper’s example
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
 
-  if (dense.latest === null) {
-    return (
-      <div class="stack explain">
-        <h3>Follow the proof by hand</h3>
-        <p class="muted">
-          The walk-through writes out every neuron, so it needs a dense network of at most {mostLayers} layers with{' '}
-          {widestLayer} neurons each. This one is larger, or is not a plain chain of layers.
-        </p>
-      </div>
-    );
-  }
-  const error = dense.error ?? walk.error;
+function Explanation({ model, problem, layers }: { model: Model; problem: Problem; layers: LayerInfo[] }) {
+  const dense = useTask(() => model.toDense(), [model]);
+  const walk = useTask(() => readWalk(model, problem, layers), [model, problem]);
+  const editable = !isLocked('model') && dense.latest;
   return (
     <div class="stack explain">
       <div class="row spread">
         <p class="muted">DeepPoly keeps two linear constraints and two bounds for each neuron.</p>
-        {!isLocked('model') && (
+        {editable && (
           <Button icon={Pencil} aria-pressed={editing.value} onClick={() => (editing.value = !editing.value)}>
             Edit the network
           </Button>
         )}
       </div>
-      {editing.value && dense.latest && <NetworkEditor loaded={dense.latest} />}
-      {error && (
-        <p class="problem" role="alert">
-          {error.message}
-        </p>
-      )}
+      {editing.value && editable && <NetworkEditor loaded={editable} />}
+      {walk.error && <p class="problem">{walk.error.message}</p>}
       {walk.latest && <WalkThrough walk={walk.latest} stale={!walk.value} />}
     </div>
   );
+}
+
+export function ExplainView() {
+  if (!model.value || !problem.value) return null;
+  const layers = writableLayers(model.value.info);
+  return layers ? <Explanation model={model.value} problem={problem.value} layers={layers} /> : <TooLarge />;
 }

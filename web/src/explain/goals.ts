@@ -17,6 +17,7 @@ export function neuronGoal(walk: Walk, { layer, index, variable }: Neuron, side:
 export function marginGoals({ model: { info }, problem, predicted, layers }: Walk): NamedGoal[] {
   const property = problem.kind === 'local' ? problem.property : null;
   if (property?.kind === 'linear') {
+    if (!layers[info.outputLayer]) return [];
     return property.constraints.map((constraint, index) => ({
       label: `Constraint ${index + 1}`,
       goal: { ...constraint, layer: info.outputLayer, side: 'lower' },

@@ -1,5 +1,5 @@
 /** Gathers what the walk-through shows from the engine's trace. Nothing here computes a bound. */
-import type { DenseNetwork, LayerInfo, Model } from '../../../wasm/api/engine.ts';
+import type { DenseNetwork, LayerInfo, Model, ModelInfo } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { ExplanationStep, LayerBounds } from '../../../wasm/api/report.ts';
@@ -49,11 +49,13 @@ export const mostLayers = 8;
 /** The paper works with real numbers, and so does a student. */
 const options = { method: 'deeppoly', arithmetic: 'exact' } as const;
 
-/** The model's weights, if it is small enough to write out. */
-export async function readSmallNetwork(model: Model | null): Promise<DenseNetwork | null> {
-  if (!model || model.info.layers.some(({ size }) => size > widestLayer)) return null;
-  const network = await model.toDense();
-  return network && network.layers.length <= mostLayers ? network : null;
+/** The layers to write out: all but a final softmax. Null if they are too many, too wide or of another kind. */
+export function writableLayers({ layers }: ModelInfo): LayerInfo[] | null {
+  const shown = layers.at(-1)?.kind === 'softmax' ? layers.slice(0, -1) : layers;
+  const simple = shown.every(
+    ({ kind, size }) => size <= widestLayer && ['input', 'affine', 'activation'].includes(kind),
+  );
+  return simple && shown.length <= 1 + 2 * mostLayers ? shown : null;
 }
 
 export const activationTitles: Record<string, string> = {
@@ -83,43 +85,62 @@ function expressionOf(layers: LayerInfo[], step: ExplanationStep, sign = 1, offs
 
 export const unit = (size: number, index: number) => Array.from({ length: size }, (_, i) => Number(i === index));
 
-async function readNeuron(model: Model, problem: Problem, found: LayerBounds, layer: number, index: number) {
+/** An affine neuron's definition: its weights, or else the first step of its own back-substitution. */
+async function definition(model: Model, problem: Problem, dense: DenseNetwork | null, layer: number, index: number) {
   const { layers } = model.info;
-  const bounds = { lower: found.lower[index] ?? Number.NaN, upper: found.upper[index] ?? Number.NaN };
-  const neuron = { variable: variableOf(layers, layer, index), layer, index, bounds, unstable: false };
-  if (found.relaxations) {
-    const variable = variableOf(layers, layers[layer]?.sources[0] ?? 0, index);
-    const line = ([coefficient = 0, constant = 0]: Float64Array) => ({ terms: [{ variable, coefficient }], constant });
-    const [lower, upper] = [
-      line(found.relaxations.subarray(4 * index)),
-      line(found.relaxations.subarray(4 * index + 2)),
-    ];
-    return { ...neuron, constraints: { lower, upper } };
+  const given = dense?.layers[layers.slice(0, layer).filter(({ kind }) => kind === 'affine').length];
+  const weights = given?.weights[index];
+  // The step takes in the normalisation, but leaves out neurons that are always zero.
+  if (weights && !(layer === 1 && problem.normalisation)) {
+    const terms = weights.map((coefficient, source) => ({
+      variable: variableOf(layers, layer - 1, source),
+      coefficient,
+    }));
+    return { terms, constant: given.bias[index] ?? 0 };
   }
-  // An affine neuron's constraint is the first step of its own back-substitution, normalisation included.
-  const [, step] = layer === 0 ? [] : await model.explain(problem, layer, unit(found.lower.length, index), options);
-  const from = (side: Side) => (step ? expressionOf(layers, step) : { terms: [], constant: bounds[side] });
-  return { ...neuron, constraints: { lower: from('lower'), upper: from('upper') } };
+  const [, step] = await model.explain(problem, layer, unit(layers[layer]?.size ?? 0, index), options);
+  return step ? expressionOf(layers, step) : { terms: [], constant: 0 };
 }
 
-export async function readWalk(model: Model, problem: Problem, network: DenseNetwork): Promise<Walk> {
-  const { detail, prediction, margins, bounds } = await model.verify(problem, { ...options, detail: true });
+function readNeuron(
+  layers: LayerInfo[],
+  found: LayerBounds,
+  layer: number,
+  index: number,
+  defined?: Expression,
+): Neuron {
+  const bounds = { lower: found.lower[index] ?? Number.NaN, upper: found.upper[index] ?? Number.NaN };
+  const constraint = (side: Side): Expression => {
+    if (!found.relaxations) return defined ?? { terms: [], constant: bounds[side] };
+    const [coefficient = 0, constant = 0] = found.relaxations.subarray(4 * index + (side === 'lower' ? 0 : 2));
+    return { terms: [{ variable: variableOf(layers, layers[layer]?.sources[0] ?? 0, index), coefficient }], constant };
+  };
+  const constraints = { lower: constraint('lower'), upper: constraint('upper') };
+  return { variable: variableOf(layers, layer, index), layer, index, bounds, constraints, unstable: false };
+}
+
+export async function readWalk(model: Model, problem: Problem, infos: LayerInfo[]): Promise<Walk> {
+  const [{ detail, prediction, margins, bounds }, dense] = await Promise.all([
+    model.verify(problem, { ...options, detail: true }),
+    model.toDense(),
+  ]);
   if (!detail || !bounds) throw new InputError('The bounds overflow on this region. Try a smaller one.');
-  const layers = await Promise.all(
-    model.info.layers.map(async (info, layer) => {
-      const found = detail.layers[layer];
-      const reading = found
-        ? Array.from(found.lower, (_, index) => readNeuron(model, problem, found, layer, index))
-        : [];
-      return { kind: info.kind, title: titleOf(info), neurons: await Promise.all(reading) };
+  const definitions = await Promise.all(
+    infos.map(({ kind, size }, layer) => {
+      const length = kind === 'affine' ? size : 0;
+      return Promise.all(Array.from({ length }, (_, index) => definition(model, problem, dense, layer, index)));
     }),
   );
-  const neurons: Neuron[] = layers.flatMap((layer) => layer.neurons);
+  const layers = infos.map((info, layer) => {
+    const found = detail.layers[layer];
+    const read = (index: number) =>
+      found ? [readNeuron(infos, found, layer, index, definitions[layer]?.[index])] : [];
+    return { kind: info.kind, title: titleOf(info), neurons: [...Array(info.size).keys()].flatMap(read) };
+  });
+  const neurons = layers.flatMap((layer) => layer.neurons);
+  const weights = definitions.flat().flatMap(({ terms }) => terms.map(({ coefficient }) => coefficient));
   const scale = Math.max(...neurons.flatMap(({ bounds }) => [Math.abs(bounds.lower), Math.abs(bounds.upper)]));
-  const notation = new Notation(
-    network.layers.flatMap(({ weights, bias }) => [...weights.flat(), ...bias]),
-    scale,
-  );
+  const notation = new Notation(weights, scale);
   for (const neuron of neurons) {
     const { lower, upper } = neuron.constraints;
     neuron.unstable = neuron.layer > 0 && notation.expression(lower) !== notation.expression(upper);

@@ -3,17 +3,18 @@ import type { ComponentChildren } from 'preact';
 import { useId, useMemo, useState } from 'preact/hooks';
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { Problem, Range } from '../../../wasm/api/problem.ts';
-import type { Report } from '../../../wasm/api/report.ts';
 import { findByHash } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
 import { formatCount, formatNumber, shorten } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
+import { inputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
 import { Axes, Cross, type Frame, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
 import { corners } from './polygon.ts';
 import { abilities, RegionBox } from './RegionBox.tsx';
-import { both, middle, type Pair, scaled, type Tile, tilesThrough, viewAround } from './slice.ts';
+import { both, middle, type Pair, scaled, type Tile, viewAround } from './slice.ts';
+import { useTiles } from './tiles.ts';
 import { type Answers, mapAnswers } from './zones.ts';
 
 interface Props {
@@ -26,12 +27,6 @@ interface Props {
 
 const tints = 6;
 const verdicts = { certified: 'Certified', falsified: 'Falsified', unknown: 'Open' } as const;
-
-function tilesOf(found: Report | null, point: number[], features: Pair, box: Pair<Range>): Tile[] {
-  const partition = found?.detail?.parameters.length === 0 ? found.detail.partition : [];
-  if (partition.some(({ ranges }) => ranges.length > 0)) return tilesThrough(partition, point, features);
-  return found ? [{ box, verdict: found.verdict }] : [];
-}
 
 function Zones({ frame, answers }: { frame: Frame; answers?: Answers }) {
   const key = [answers, ...frame.x.domain(), ...frame.y.domain(), ...frame.x.range()];
@@ -83,7 +78,7 @@ function MapOfPair({
   const shape = JSON.stringify([others, problem.normalisation, problem.classNames, local?.property]);
   const answers = useTask(() => mapAnswers(model, problem, point, features, view), [model, view, shape]);
 
-  const tiles = tilesOf(report.value, point, features, box);
+  const tiles = useTiles(model, problem, ranges, point, features);
   const witness = report.value?.counterexample?.input;
   const description = both(
     (axis) => `${names[axis]} from ${box[axis].map((end) => formatNumber(end, 4)).join(' to ')}`,
@@ -196,7 +191,7 @@ function MapOfPair({
 
 export function DecisionMap(props: Props) {
   const [features, setFeatures] = useState<Pair>([0, 1]);
-  const names = props.point.map((_, index) => props.problem.featureNames?.[index] ?? `Input ${index}`);
+  const names = props.point.map((_, index) => inputName(props.problem, index));
   return (
     <div class="stack">
       <MapOfPair

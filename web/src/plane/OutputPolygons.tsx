@@ -7,12 +7,12 @@ import type { Problem, Range } from '../../../wasm/api/problem.ts';
 import { formatNumber, shorten } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
+import { outputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
 import { settings } from '../state/workbench.ts';
 import { Axes, Cross, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
 import { corners, cut, type Domain, domains, findReach, type Reach } from './polygon.ts';
 import { both, extent, type Pair, scaled, viewAround } from './slice.ts';
-import { outputName } from './zones.ts';
 
 const titles: Record<Domain, string> = { interval: 'Interval', zonotope: 'Zonotope', deeppoly: 'DeepPoly' };
 
@@ -55,7 +55,7 @@ function areasInWords({ polygons }: Reach, beyond: Domain[]): string {
 /** The class that must stay on top, against the rival that is nearest at the input. */
 async function contestedPair(model: Model, problem: Problem): Promise<Pair> {
   if (problem.kind !== 'local' || problem.property.kind !== 'class' || model.info.outputSize === 2) return [0, 1];
-  const scores = await model.evaluate(problem.input.values, problem.normalisation);
+  const scores = await model.evaluate(problem.input.values, problem.normalisation, problem.input.picture);
   const ranked = [...scores.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
   const { label = ranked[0] ?? 0, rivals } = problem.property;
   return [label, ranked.find((index) => index !== label && (rivals?.includes(index) ?? true)) ?? Number(label === 0)];

@@ -54,6 +54,7 @@ function polygonFrom(margins: (number | null)[]): Pair[] {
 export async function findReach(model: Model, problem: Problem, outputs: Pair, arithmetic: Arithmetic): Promise<Reach> {
   const { inputSize, outputSize } = model.info;
   const { normalisation } = problem;
+  const picture = problem.kind === 'local' ? problem.input.picture : undefined;
   const { lower, upper, samples } = await model.preview(problem, inputSize > 100 ? 100 : 500);
   const enclosing = (): LocalProblem => ({
     version: 1,
@@ -77,7 +78,7 @@ export async function findReach(model: Model, problem: Problem, outputs: Pair, a
   const inputs = new Float32Array(samples.length * inputSize);
   for (const [index, sample] of samples.entries()) inputs.set(sample, index * inputSize);
   const [values, interval, zonotope, deeppoly] = await Promise.all([
-    model.evaluate(inputs, normalisation),
+    model.evaluate(inputs, normalisation, picture),
     polygonOf('interval'),
     polygonOf('zonotope'),
     polygonOf('deeppoly'),

@@ -5,6 +5,7 @@ import { contours } from 'd3-contour';
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { Problem, Range } from '../../../wasm/api/problem.ts';
 import { formatNumber } from '../controls/format.ts';
+import { outputName } from '../state/names.ts';
 import { both, extent, type Pair } from './slice.ts';
 
 export interface Zone {
@@ -26,8 +27,6 @@ interface Scoring {
   names: string[];
   scores(output: Float64Array): ArrayLike<number>;
 }
-
-export const outputName = (problem: Problem, index: number) => problem.classNames?.[index] ?? `Output ${index}`;
 
 function scoringFor(problem: Problem, outputs: Float64Array, size: number): Scoring {
   if (problem.kind === 'local' && problem.property.kind === 'linear') {
