@@ -129,6 +129,7 @@ Relaxation Activation::relax_parallel(Interval input, Precision runtime) const {
 
 Relaxation Activation::relax_at(Interval input, double position, Precision runtime) const {
   const double within = position > 0 ? std::min(position, 1.0) : 0;
+  if (kind == Kind::relu) return relax_relu(input, std::lerp(input.lower, input.upper, within) > 0);
   return relax_by(*this, input, runtime,
                   [within](const auto& graph, Side side) { return graph.line_at(within, side); });
 }
@@ -136,11 +137,14 @@ Relaxation Activation::relax_at(Interval input, double position, Precision runti
 bool Activation::is_linear_on(Interval input) const {
   if (kind == Kind::relu) return input.upper <= 0 || input.lower >= 0;
   if (!input.is_bounded() || !has_usable_parameters(*this)) return false;
-  return with_graph(*this, input, [](const auto& graph) { return graph.is_linear(); });
+  const Definition& definition = definition_of(kind);
+  if (is_piecewise_linear()) return !Polygon(definition.polyline(*this), input).split_point();
+  const Piece piece = definition.piece_after(*this, input.lower);
+  return input.lower == input.upper || (piece.curvature == Curvature::straight && input.upper <= piece.end);
 }
 
 std::optional<double> Activation::split_point(Interval input) const {
-  if (!input.is_bounded() || !has_usable_parameters(*this)) return std::nullopt;
+  if (!input.is_bounded() || !has_usable_parameters(*this) || is_linear_on(input)) return std::nullopt;
   return with_graph(*this, input, [](const auto& graph) { return graph.split_point(); });
 }
 

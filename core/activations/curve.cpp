@@ -181,12 +181,7 @@ double Curve::parallel_slope() const {
   return definition_->is_s_shaped ? slopes_.lower : chord_slope(arcs().front().from, arcs().back().to);
 }
 
-bool Curve::is_linear() const {
-  return input_.lower == input_.upper || (count_ == 1 && arcs_[0].piece.curvature == Curvature::straight);
-}
-
 std::optional<double> Curve::split_point() const {
-  if (is_linear()) return std::nullopt;
   for (std::size_t k = 1; k < count_; ++k) {
     if (arcs_[k].piece.jet != arcs_[k - 1].piece.jet) return arcs_[k].from.x;
   }

@@ -26,7 +26,6 @@ class Curve {
   /// DeepZ's: the lesser slope at the two ends for an S-shaped function, else the chord's.
   [[nodiscard]] double parallel_slope() const;
 
-  [[nodiscard]] bool is_linear() const;
   /// A kink strictly inside the interval, else its middle.
   [[nodiscard]] std::optional<double> split_point() const;
 

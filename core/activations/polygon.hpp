@@ -21,7 +21,6 @@ class Polygon {
   /// The slope of the chord.
   [[nodiscard]] double parallel_slope() const;
 
-  [[nodiscard]] bool is_linear() const { return !split_point(); }
   /// The kink strictly inside the interval that is nearest to its middle.
   [[nodiscard]] std::optional<double> split_point() const;
 

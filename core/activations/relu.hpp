@@ -11,8 +11,8 @@ namespace polycert {
 inline constexpr double kink_tie = 0x1p-15;
 
 /// Lines with lower(x) <= max(0, x) <= upper(x) on all of `input`, which is bounded.
-/// Any lower slope in [0, 1] is valid; 0 or 1, whichever leaves the smaller triangle, is DeepPoly's.
-constexpr Relaxation relax_relu(Interval input) {
+/// Any lower slope in [0, 1] is valid; where the sign is open, `is_steep` chooses 1 rather than 0.
+constexpr Relaxation relax_relu(Interval input, bool is_steep) {
   constexpr Line zero{};
   constexpr Line identity{.slope = 1};
   if (input.upper <= 0) return {zero, zero};
@@ -22,8 +22,12 @@ constexpr Relaxation relax_relu(Interval input) {
   const double slope = float_slope(input.upper / input.width());
   const double at_lower = multiply_up(slope, -input.lower);
   const double at_upper = add_up(input.upper, multiply_up(-slope, input.upper));
-  const bool leans_positive = input.upper > -input.lower * (1 + kink_tie);
-  return {.lower = leans_positive ? identity : zero, .upper = {slope, std::max(at_lower, at_upper)}};
+  return {.lower = is_steep ? identity : zero, .upper = {slope, std::max(at_lower, at_upper)}};
+}
+
+/// DeepPoly's lines: the lower one leaves the smaller triangle.
+constexpr Relaxation relax_relu(Interval input) {
+  return relax_relu(input, input.upper > -input.lower * (1 + kink_tie));
 }
 
 }  // namespace polycert

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "formats/vnnlib/fingerprint.hpp"
+#include "formats/vnnlib/vnnlib_error.hpp"
 
 namespace polycert::vnnlib {
 namespace {
@@ -27,6 +28,14 @@ void drop_repeats(std::vector<FormulaId>& ids) {
 }
 
 }  // namespace
+
+void require_room_for(std::size_t parts) {
+  constexpr std::size_t max_parts = 2'000'000;
+  if (parts <= max_parts) return;
+  throw VnnlibError(
+      "a property may have at most 2 million disjuncts, and as many constraints other than bounds on inputs; "
+      "split it into several files");
+}
 
 FormulaPool::FormulaPool() : entries_{{.kind = Formula::Kind::all}, {.kind = Formula::Kind::any}} {}
 
@@ -54,6 +63,7 @@ FormulaId FormulaPool::intern(Entry entry) {
     }
   }
   const auto id = static_cast<FormulaId>(entries_.size());
+  require_room_for(id);
   entries_.push_back(std::move(entry));
   by_fingerprint_.emplace(fingerprint.value, id);
   return id;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
@@ -10,6 +11,9 @@
 namespace polycert::vnnlib {
 
 using FormulaId = std::uint32_t;
+
+/// Throws VnnlibError once a property has too many disjuncts or distinct formulas to keep in memory.
+void require_room_for(std::size_t parts);
 
 /// Formulas by number. Equal ones get the same number, which is how duplicates merge and cases share.
 class FormulaPool {

@@ -73,14 +73,20 @@ class Outliner {
 
   /// That condition `id` is `wanted`.
   Conjunction conjunction_of(NodeId id, bool wanted) {
-    Conjunction conjunction;
-    conjunction.source = id;
+    Conjunction conjunction = start(id);
     add(id, wanted, conjunction);
     limit_choices(conjunction);
     return conjunction;
   }
 
  private:
+  Conjunction start(NodeId source) {
+    require_room_for(conjunctions_++);
+    Conjunction conjunction;
+    conjunction.source = source;
+    return conjunction;
+  }
+
   void add(NodeId id, bool wanted, Conjunction& into) {
     const Op op = syntax_->nodes[id].op();
     if (op == Op::negation) {
@@ -120,8 +126,7 @@ class Outliner {
   }
 
   Conjunction option_of(NodeId left, Op op) {
-    Conjunction option;
-    option.source = left;
+    Conjunction option = start(left);
     add_comparison(left, op, option);
     limit_choices(option);
     return option;
@@ -219,7 +224,10 @@ class Outliner {
       repeated += pool_->size(id);
       visited += constraint != nullptr && constraint->outputs.empty() ? pool_->size(id) : 1;
     }
-    for (const Choice& choice : conjunction.choices) repeated += growth_of(choice).terms;
+    for (const Choice& choice : conjunction.choices) {
+      repeated += growth_of(choice).terms;
+      visited += 1;
+    }
 
     const double room = max_growth + static_cast<double>(syntax_->nodes.size());
     const double box = declarations_->size(Role::input);
@@ -240,14 +248,17 @@ class Outliner {
       repeated -= terms;
       chosen += terms / cases;
     }
+    // As a constraint, a bound would be a node and a term.
+    const double bounds = 2 * static_cast<double>(conjunction.bounds.size());
     conjunction.growth = {.cases = kept.cases,
-                          .terms = (kept.cases * (repeated + chosen)) + static_cast<double>(conjunction.bounds.size()),
+                          .terms = (kept.cases * (repeated + chosen)) + bounds,
                           .has_formulas = kept.has_formulas || !conjunction.rest.empty()};
   }
 
   const Syntax* syntax_;
   const Declarations* declarations_;
   FormulaPool* pool_;
+  std::size_t conjunctions_ = 0;
 };
 
 }  // namespace

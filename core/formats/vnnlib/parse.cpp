@@ -42,6 +42,11 @@ bool looks_like_number(std::string_view word) {
   return (first >= '0' && first <= '9') || first == '.';
 }
 
+Node node_of(Op op, std::size_t offset, std::size_t payload, bool has_variables) {
+  return {static_cast<std::uint32_t>(offset), std::to_underlying(op), static_cast<std::uint32_t>(payload),
+          has_variables ? 1U : 0U};
+}
+
 class Parser {
  public:
   Parser(Syntax& syntax, Declarations& declarations)
@@ -94,8 +99,7 @@ class Parser {
     bool has_variables = false;
     for (; !scanner_.accept(')'); ++count) has_variables |= read_expression(operands, depth + 1);
     if (count < found.fewest || count > found.most) refuse_count(found, count, offset);
-    syntax_->nodes[id].payload = syntax_->nodes.size();
-    syntax_->nodes[id].has_variables = has_variables ? 1 : 0;
+    syntax_->nodes[id] = node_of(found.op, offset, syntax_->nodes.size(), has_variables);
     return has_variables;
   }
 
@@ -103,7 +107,8 @@ class Parser {
     const std::size_t offset = scanner_.offset();
     const std::string_view word = scanner_.word("an operator");
     for (const Operator& known : operators) {
-      if (known.word[0] != word[0] || known.word != word) continue;
+      // Comparing a character at a time beats a call of memcmp on words this short.
+      if (!std::ranges::equal(known.word, word, [](char a, char b) { return a == b; })) continue;
       if (is_arithmetic(known.op) == (sort == Sort::number) && depth < max_nesting) return known;
     }
     refuse_operator(word, sort, depth, offset);
@@ -147,7 +152,6 @@ class Parser {
     }
     const Variable variable = declarations_->resolve(word, offset, scanner_);
     add(variable.role == Role::input ? Op::input : Op::output, offset, variable.index);
-    syntax_->nodes.back().has_variables = 1;
     return true;
   }
 
@@ -167,8 +171,7 @@ class Parser {
 
   void add(Op op, std::size_t offset, std::size_t payload) {
     if (syntax_->nodes.size() == max_nodes) refuse_size(offset);
-    syntax_->nodes.push_back(
-        {static_cast<std::uint32_t>(offset), std::to_underlying(op), static_cast<std::uint32_t>(payload), 0});
+    syntax_->nodes.push_back(node_of(op, offset, payload, op == Op::input || op == Op::output));
   }
 
   [[noreturn, gnu::noinline]] void refuse_size(std::size_t offset) const {

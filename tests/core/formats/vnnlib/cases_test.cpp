@@ -138,6 +138,15 @@ TEST_CASE("many disjunctions over inputs are multiplied out only so far, and los
   }
 }
 
+TEST_CASE("the more disjunctions each case would repeat, the fewer cases there are") {
+  std::string text = unit_box(2);
+  for (int k = 0; k < 20'000; ++k) text += "(assert (or (<= X_0 0." + std::to_string(k) + ") (>= X_1 0.5)))";
+  const Query query = query_of(2, 1, text);
+  CHECK(query.cases.size() <= 256);
+  CHECK(is_unsafe(query, {{1, 1}, {0}}));
+  CHECK(is_safe(query, {{0.5, 0}, {0}}));
+}
+
 TEST_CASE("a long list of boxes gives a case each") {
   std::string text = "(assert (or";
   for (int k = 0; k < 10'000; ++k)
