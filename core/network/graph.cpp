@@ -47,13 +47,23 @@ bool only_moves(const Affine& affine) {
   return std::ranges::all_of(terms, [](Index count) { return count <= 1; });
 }
 
+/// A one-channel, one-cell convolution, as exporters write a normalisation, is better seen as sparse.
+std::optional<SparseMap> as_diagonal(const LinearMap& map) {
+  const auto* stencil = std::get_if<Stencil>(&map);
+  if (stencil == nullptr || stencil->weights.size() != 1) return std::nullopt;
+  SparseMap sparse{.inputs = stencil->input.size(), .row_starts = stencil->link_starts};
+  for (const Stencil::Link link : stencil->links) sparse.add(link.position, stencil->weights[0]);
+  return sparse;
+}
+
 template <class T>
 void pack_affine(const Affine& affine, Node<T>& node) {
   constexpr Precision own = Precision::of<T>();
   double gain = 0;
   bool packs_exactly = true;
   for (const Affine::Term& term : affine.terms) {
-    node.maps.push_back(pack<T>(term.map));
+    const auto diagonal = as_diagonal(term.map);
+    node.maps.push_back(diagonal ? pack<T>(*diagonal) : pack<T>(term.map));
     gain += std::visit([](const auto& map) { return greatest_row_sum(map); }, term.map);
     packs_exactly &= std::ranges::all_of(weights_of(term.map), [](double w) { return static_cast<T>(w) == w; });
     const auto* stencil = std::get_if<Stencil>(&term.map);
@@ -80,9 +90,7 @@ void pack_affine(const Affine& affine, Node<T>& node) {
 template <class T>
 bool is_one_to_one(const Node<T>& node) {
   const auto* map = node.maps.size() == 1 ? std::get_if<BothWays<SparseDirection<T>>>(node.maps.data()) : nullptr;
-  if (map != nullptr) return map->forward.longest <= 1 && map->backward.longest <= 1;
-  const auto* stencil = node.maps.size() == 1 ? std::get_if<BothWays<StencilDirection<T>>>(node.maps.data()) : nullptr;
-  return stencil != nullptr && stencil->forward.longest <= 1 && stencil->backward.longest <= 1;
+  return map != nullptr && map->forward.longest <= 1 && map->backward.longest <= 1;
 }
 
 }  // namespace
@@ -120,6 +128,20 @@ std::vector<Node<T>> pack_network(const Network& network) {
   return nodes;
 }
 
+template <class T>
+std::optional<Origin> origin_of(const Graph<T>& graph, LayerId id, Index neuron) {
+  Origin origin{.input = neuron};
+  for (; id > 0; id = graph[id]->sources[0]) {
+    const auto& rows = std::get<BothWays<SparseDirection<T>>>(graph[id]->maps[0]).forward;
+    const Index entry = rows.starts[origin.input];
+    if (entry == rows.starts[origin.input + 1]) return std::nullopt;
+    origin = {.input = rows.neurons[entry], .is_negated = origin.is_negated != (rows.weights[entry] < 0)};
+  }
+  return origin;
+}
+
+template std::optional<Origin> origin_of(const Graph<float>&, LayerId, Index);
+template std::optional<Origin> origin_of(const Graph<double>&, LayerId, Index);
 template Node<float> pack_layer(const Layer&);
 template Node<double> pack_layer(const Layer&);
 template std::vector<Node<float>> pack_network(const Network&);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "network/network.hpp"
@@ -43,6 +44,15 @@ struct Node {
 /// Nodes in order. They belong to a Model, but for a last one that states a property.
 template <class T>
 using Graph = std::vector<const Node<T>*>;
+
+struct Origin {
+  Index input = 0;
+  bool is_negated = false;
+};
+
+/// The input that a neuron of a layer that `keeps_box` is a function of; none if it is a constant.
+template <class T>
+std::optional<Origin> origin_of(const Graph<T>& graph, LayerId id, Index neuron);
 
 /// Fills in what depends on `layer` alone. The node points to it.
 template <class T>

@@ -33,6 +33,14 @@ struct Grid {
   [[nodiscard]] Index size() const { return positions * channels; }
   [[nodiscard]] Index position_stride() const { return channels_last ? channels : 1; }
   [[nodiscard]] Index channel_stride() const { return channels_last ? 1 : positions; }
+  /// Position by position, which is the order that the kernels work best in.
+  void for_each_neuron(const auto& visit) const {
+    for (Index position = 0; position < positions; ++position) {
+      for (Index channel = 0; channel < channels; ++channel) {
+        visit((position * position_stride()) + (channel * channel_stride()));
+      }
+    }
+  }
 };
 
 /// A few channel-mixing matrices, the taps, shared among positions. A convolution of any kind has one

@@ -20,6 +20,20 @@ void spend(Ticks ticks);
 /// The calling thread's running total. It includes the tasks that it handed out, wherever they ran.
 Ticks ticks_spent();
 
+/// While it lives, the calling thread's effort does not count.
+class Uncounted {
+ public:
+  Uncounted() = default;
+  Uncounted(const Uncounted&) = delete;
+  Uncounted(Uncounted&&) = delete;
+  Uncounted& operator=(const Uncounted&) = delete;
+  Uncounted& operator=(Uncounted&&) = delete;
+  ~Uncounted() { spend(before_ - ticks_spent()); }
+
+ private:
+  Ticks before_ = ticks_spent();
+};
+
 /// Runs task(0) to task(count - 1) in any order and waits for them. Within a task it is a plain loop.
 /// If tasks throw, one of their exceptions is thrown here.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);

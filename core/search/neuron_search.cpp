@@ -1,0 +1,139 @@
+#include "search/neuron_search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "numeric/knob.hpp"
+
+namespace polycert {
+namespace {
+
+constexpr std::size_t heap_bytes = 200'000'000;
+constexpr std::size_t most_jobs = 32;
+constexpr int most_retries = 3;
+constexpr std::size_t most_abandoned = 64;
+
+Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("BP", 10)), .rate = KNOB("BR", 0.2), .decay = KNOB("BD", 0.85)}; }
+
+/// With nothing left to split, a subproblem is a linear programme, and only a longer ascent decides it.
+Schedule patient_schedule(int retries) {
+  const int passes = 40 << (2 * retries);
+  return {.passes = passes, .rate = 0.4, .decay = 1 - (4.0 * (retries + 1) / passes)};
+}
+
+constexpr auto is_higher = [](const auto& a, const auto& b) { return a.bound > b.bound; };
+
+}  // namespace
+
+template <class T>
+NeuronSearch<T>::NeuronSearch(const Task<T>& task, std::shared_ptr<const Tightening<T>> tightening,
+                              const Clauses& clauses, Attack<T>& attack)
+    : task_(task),
+      tightening_(std::move(tightening)),
+      brancher_(tightening_->bounds(), tightening_->knobs(), task.goal->id()),
+      attack_(&attack),
+      capacity_(heap_bytes / (tightening_->knobs().size() + 1500)),
+      closed_margin_(clauses.closed_margin) {
+  const std::vector<double> violations = tightening_->knowledge().violations;
+  for (const Clause& clause : clauses.open) {
+    Subproblem<T>& root = unbounded_.emplace_back();
+    root.owner = static_cast<Index>(unbounded_.size() - 1);
+    root.share = 1 / static_cast<double>(clauses.open.size());
+    for (const Index k : clause) {
+      root.terms.push_back({.neuron = k, .weight = 1 / static_cast<T>(clause.size())});
+      root.bound = std::max(root.bound, violations[k]);
+    }
+    if (clause.empty()) standing_.gave_up = Reason::imprecise;
+  }
+}
+
+template <class T>
+Subproblem<T> NeuronSearch<T>::pop() {
+  std::vector<Subproblem<T>>& from = stack_.empty() ? heap_ : stack_;
+  if (stack_.empty()) std::ranges::pop_heap(heap_, is_higher);
+  Subproblem<T> subproblem = std::move(from.back());
+  from.pop_back();
+  return subproblem;
+}
+
+template <class T>
+auto NeuronSearch<T>::take_jobs() -> std::vector<Job> {
+  const std::size_t wanted = std::min(most_jobs, tasks_per_step(job_cost_));
+  std::vector<Job> jobs;
+  while (jobs.size() < wanted && !unbounded_.empty()) {
+    Job& job = jobs.emplace_back();
+    job.schedule = patient_schedule(unbounded_.back().retries);
+    job.looks = true;
+    while (job.subproblems.size() < Lanes<T>::count && !unbounded_.empty()) {
+      job.subproblems.push_back(std::move(unbounded_.back()));
+      unbounded_.pop_back();
+    }
+  }
+  while (jobs.size() < wanted && !(heap_.empty() && stack_.empty())) {
+    Job& job = jobs.emplace_back();
+    job.schedule = split_schedule();
+    while (job.subproblems.size() < Lanes<T>::count && !(heap_.empty() && stack_.empty())) {
+      brancher_.split(pop(), job.subproblems);
+    }
+  }
+  if (!jobs.empty()) jobs.front().looks = true;
+  return jobs;
+}
+
+template <class T>
+void NeuronSearch<T>::run(Job& job) const {
+  std::vector<std::vector<double>> corners;
+  brancher_.bound(job.subproblems, job.schedule, true, job.looks ? &corners : nullptr);
+  for (std::size_t lane = 0; lane < std::min(corners.size(), job.subproblems.size()); ++lane) {
+    job.points.push_back(task_.region->nearest(corners[lane]));
+    if (!job.subproblems[lane].is_closed()) job.found.offer(task_.judge().examine(*task_.region, job.points.back()));
+  }
+}
+
+template <class T>
+void NeuronSearch<T>::file(Subproblem<T> subproblem) {
+  if (subproblem.is_closed()) {
+    closed_margin_ = std::min(closed_margin_, subproblem.bound);
+    standing_.settled += subproblem.share;
+  } else if (subproblem.can_split() && heap_.size() < capacity_ && stack_.empty()) {
+    heap_.push_back(std::move(subproblem));
+    std::ranges::push_heap(heap_, is_higher);
+  } else if (subproblem.can_split()) {
+    stack_.push_back(std::move(subproblem));
+  } else if (subproblem.retries++ < most_retries) {
+    unbounded_.push_back(std::move(subproblem));
+  } else {
+    abandoned_margin_ = std::min(abandoned_margin_, subproblem.bound);
+    ++abandoned_;
+  }
+}
+
+template <class T>
+void NeuronSearch<T>::step() {
+  std::vector<Job> jobs = take_jobs();
+  const Ticks before = ticks_spent();
+  parallel_for(jobs.size(), [&](std::size_t k) { run(jobs[k]); });
+  job_cost_ = static_cast<double>(ticks_spent() - before + 1) / static_cast<double>(jobs.size() + 1);
+  for (Job& job : jobs) {
+    standing_.offer(std::move(job.found.witness));
+    standing_.subproblems += job.subproblems.size();
+    for (std::size_t lane = 0; lane < job.subproblems.size(); ++lane) {
+      Subproblem<T>& subproblem = job.subproblems[lane];
+      if (lane < job.points.size() && !subproblem.is_closed()) attack_->suggest(std::move(job.points[lane]), subproblem.owner);
+      file(std::move(subproblem));
+    }
+  }
+  double margin = std::min(closed_margin_, abandoned_margin_);
+  if (!heap_.empty()) margin = std::min(margin, heap_.front().bound);
+  for (const auto* list : {&stack_, &unbounded_}) {
+    for (const Subproblem<T>& subproblem : *list) margin = std::min(margin, subproblem.bound);
+  }
+  standing_.margin = margin;
+  const bool is_exhausted = heap_.empty() && stack_.empty() && unbounded_.empty();
+  if (abandoned_ >= most_abandoned || (abandoned_ > 0 && is_exhausted)) standing_.gave_up = Reason::imprecise;
+}
+
+template class NeuronSearch<float>;
+template class NeuronSearch<double>;
+
+}  // namespace polycert
