@@ -76,6 +76,21 @@ test.each<Case>([
     /Cast depends on how a runtime rounds/,
   ],
   ['a fault in the branch that is taken', (g, x) => branching(g, x, () => g.node('Tan', [x])), /Tan is not supported/],
+  [
+    'automatic padding of a dilated pool',
+    (g, x) => g.node('MaxPool', [x], { kernel_shape: [2, 2], dilations: [2, 2], auto_pad: 'SAME_UPPER' }),
+    /runtimes differ/,
+  ],
+  [
+    'automatic padding that skips cells',
+    (g, x) => g.node('MaxPool', [x], { kernel_shape: [1, 1], strides: [4, 4], auto_pad: 'SAME_UPPER' }),
+    /runtimes differ/,
+  ],
+  [
+    'a second reflection',
+    (g, x) => g.node('Pad', [x, g.integers([0, 0, 0, 4, 0, 0, 0, 0])], { mode: 'reflect' }),
+    /runtimes differ/,
+  ],
   ['deep nesting', (g, x) => nested(g, x, 9), /nests If more than 8 deep/],
   [
     'a Softplus with a low threshold',

@@ -22,6 +22,6 @@ inline constexpr std::uint64_t expansion = 1U << 25U;
 inline constexpr std::uint64_t expansion_per_byte = 2;
 
 inline constexpr std::int64_t oldest_opset = 7;
-inline constexpr std::int64_t newest_opset = 26;
+inline constexpr std::int64_t newest_opset = 27;
 
 }  // namespace polycert::onnx::limits

@@ -81,6 +81,8 @@ lists every node that is refused.
 - Nodes that do not reach an output are ignored.
 - A "constant" is any tensor that does not depend on the input's values. Constants are folded at load, each with a
   radius that covers a runtime's rounding. A comparison or a cast that such rounding could change is refused.
+- The rare attribute combinations on which onnxruntime departs from the specification, such as `auto_pad` on a
+  dilated pool, are refused.
 - Other domains, attributes that are not listed, loops, 16-bit floats, quantisation and training mode are refused.
 
 ## Limits

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "formats/onnx/faults.hpp"
 #include "formats/onnx/limits.hpp"
 #include "formats/onnx/operator_table.hpp"
 #include "formats/onnx/schedule.hpp"
@@ -12,43 +13,6 @@
 
 namespace polycert::onnx {
 namespace {
-
-/// The nodes that cannot be read. Those with the same fault share a line.
-class Faults {
- public:
-  void add(const NodeProto& node, std::string_view problem) {
-    const auto [place, is_new] = lines_.emplace(sentence(printable(node.type), " ", problem), names_.size());
-    if (is_new) names_.emplace_back();
-    names_[place->second].push_back(node.name);
-    // A fault in a branch that is taken is followed by one at its If.
-    fatal_ = fatal_ || !node.in_branch;
-  }
-
-  void refuse_if_fatal() const {
-    constexpr std::size_t most_lines = 100;
-    if (!fatal_) return;
-    std::vector<std::string> lines(std::min(names_.size(), most_lines));
-    for (const auto& [problem, i] : lines_) {
-      if (i < most_lines) lines[i] = sentence(name_list(names_[i]), ": ", problem);
-    }
-    if (lines.size() == 1) refuse(lines.front());
-    std::string message = sentence("the model has ", names_.size(), " problems:");
-    for (const std::string& line : lines) message += "\n  " + line;
-    refuse(message, names_.size() > most_lines ? "\n  ..." : "");
-  }
-
- private:
-  static std::string name_list(const std::vector<std::string_view>& names) {
-    constexpr std::size_t most_names = 12;
-    std::string list = names.size() == 1 ? "node " : "nodes ";
-    for (std::size_t i = 0; i < std::min(names.size(), most_names); ++i) list += (i == 0 ? "" : ", ") + quote(names[i]);
-    return names.size() > most_names ? sentence(list, " and ", names.size() - most_names, " more") : list;
-  }
-
-  std::map<std::string, std::size_t> lines_;
-  std::vector<std::vector<std::string_view>> names_;
-  bool fatal_ = false;
-};
 
 Shape input_shape(const ValueInfo& input) {
   if (!input.shape) refuse("has no shape; export with an example input");
@@ -166,8 +130,12 @@ class Reader {
     builder_.begin_node(proto.name, proto.type);
     const Node node(proto, std::move(inputs), graph_->opset, builder_, *files_);
     if (row.check_mode != nullptr) row.check_mode(node);
-    if (follows_a_fault) return;
+    // A node may do much work before it fails, so after many failures only the quick checks above go on.
+    constexpr Index most_failures = 64;
+    if (follows_a_fault || unfinished_ == most_failures) return;
+    ++unfinished_;
     const auto results = std::visit([&](auto function) { return std::vector<Tensor>{function(node)}; }, row.lower);
+    --unfinished_;
     for (std::size_t i = 0; i < proto.outputs.size(); ++i) {
       Value& value = values_[proto.outputs[i]];
       if (proto.outputs[i].empty() || value.uses == 0) continue;
@@ -217,6 +185,7 @@ class Reader {
   std::map<std::string_view, Value> values_;
   Network network_;
   bool uses_float32_ = false;
+  Index unfinished_ = 0;
 };
 
 void check_size(std::uint64_t bytes) {

@@ -56,8 +56,10 @@ Window Window::sliding(const Node& node, const Shape& input, const Integers& ker
   for (Axis& axis : window.axes_) {
     if (window.auto_pad_.starts_with("SAME")) {
       const std::int64_t last_start = (axis.input - 1) / axis.stride * axis.stride;
-      axis.share_padding(std::max<std::int64_t>(0, last_start + axis.span() - axis.input),
-                         window.auto_pad_ == "SAME_UPPER");
+      const std::int64_t total = last_start + axis.span() - axis.input;
+      // onnxruntime shifts the windows when cells are left over, where the specification does not.
+      if (total < -1) refuse("has auto_pad with a stride beyond its kernel, where runtimes differ; export with pads");
+      axis.share_padding(std::max<std::int64_t>(0, total), window.auto_pad_ == "SAME_UPPER");
     }
     const std::int64_t room =
         axis.input + axis.pad_before + axis.pad_after - axis.span() + (ceil_mode ? axis.stride - 1 : 0);
@@ -65,6 +67,15 @@ Window Window::sliding(const Node& node, const Shape& input, const Integers& ker
     axis.output = (room / axis.stride) + 1;
     // Rounding up never adds a window that starts beyond the picture.
     if (ceil_mode && (axis.output - 1) * axis.stride >= axis.input + axis.pad_before) --axis.output;
+  }
+  return window;
+}
+
+Window Window::pooling(const Node& node) {
+  Window window = sliding(node, node.input(0).shape(), node.integers("kernel_shape"));
+  const auto is_dilated = [](const Axis& axis) { return axis.span() > axis.kernel; };
+  if (window.auto_pad_.starts_with("SAME") && std::ranges::any_of(window.axes_, is_dilated)) {
+    refuse("has auto_pad with dilations, where runtimes differ; export with pads");
   }
   return window;
 }

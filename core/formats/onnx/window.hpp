@@ -7,8 +7,9 @@ namespace polycert::onnx {
 /// How a kernel slides over the spatial axes of a batch of pictures, in any number of dimensions.
 class Window {
  public:
-  /// For Conv and the pools. `input` is the whole shape: batch, channels, then the spatial axes.
+  /// For Conv. `input` is the whole shape: batch, channels, then the spatial axes.
   static Window sliding(const Node& node, const Shape& input, const Integers& kernel);
+  static Window pooling(const Node& node);
   /// For ConvTranspose.
   static Window transposed(const Node& node, const Shape& input, const Integers& kernel);
 

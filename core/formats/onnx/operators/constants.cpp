@@ -116,7 +116,7 @@ constexpr auto operators = std::to_array<Operator>({
     {"ConstantOfShape", 1, "value", constant_of_shape},
     {"Shape", 1, "end start", shape_of},
     {"Size", 1, "", size_of},
-    {"Range", 3, "", range, constants_only},
+    {"Range", 3, "stash_type", range, constants_only},
     {"Equal", 2, "", comparison<std::equal_to<>>, constants_only},
     {"Less", 2, "", comparison<std::less<>>, constants_only},
     {"LessOrEqual", 2, "", comparison<std::less_equal<>>, constants_only},

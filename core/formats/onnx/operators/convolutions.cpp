@@ -151,10 +151,6 @@ Tensor convolve(const Node& node) {
   return Convolution(node, Window::transposed(node, x, kernel), by_output, groups).lower();
 }
 
-Window pool_window(const Node& node) {
-  return Window::sliding(node, node.input(0).shape(), node.integers("kernel_shape"));
-}
-
 Groups pool_groups(const Node& node, const Window& window) {
   const Index channels = node.input(0).shape()[1];
   const Stencil stencil = window.links(node.builder());
@@ -171,11 +167,11 @@ Groups pool_groups(const Node& node, const Window& window) {
 }
 
 Tensor max_pool(const Node& node) {
-  return maximum_over(node.builder(), node.input(0), pool_groups(node, pool_window(node)));
+  return maximum_over(node.builder(), node.input(0), pool_groups(node, Window::pooling(node)));
 }
 
 Tensor average_pool(const Node& node) {
-  const Window window = pool_window(node);
+  const Window window = Window::pooling(node);
   const Groups groups = pool_groups(node, window);
   const bool counts_padding = node.flag("count_include_pad");
   return mean_over(node.builder(), node.input(0), groups, [&](Index group) {
@@ -249,7 +245,9 @@ constexpr auto operators = std::to_array<Operator>({
      convolve<true>, "Any number of spatial axes. Constant weights."},
     {"MaxPool", 1, "auto_pad ceil_mode dilations kernel_shape pads storage_order strides", max_pool,
      "The indices must be unused."},
-    {"AveragePool", 1, "auto_pad ceil_mode count_include_pad dilations kernel_shape pads strides", average_pool},
+    {"AveragePool", 1, "auto_pad ceil_mode count_include_pad dilations kernel_shape pads strides", average_pool,
+     "As in PyTorch, `count_include_pad` leaves out the cells that only `ceil_mode` adds. onnxruntime 1.24 counts them "
+     "before opset 19."},
     {"GlobalMaxPool", 1, "", global_max_pool},
     {"GlobalAveragePool", 1, "", global_average_pool},
     {"BatchNormalization", 5, "epsilon momentum spatial training_mode", batch_normalization, "Inference mode.",

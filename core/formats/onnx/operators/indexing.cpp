@@ -110,10 +110,12 @@ Index padded_pick(std::int64_t at, std::int64_t length, std::string_view mode) {
   if (at >= 0 && at < length) return static_cast<Index>(at);
   if (mode == "constant") return outside;
   if (length == 0) refuse("has nothing to pad with");
-  if (mode == "edge" || length == 1) return static_cast<Index>(at < 0 ? 0 : length - 1);
-  const std::int64_t period = mode == "wrap" ? length : 2 * (length - 1);
-  const std::int64_t phase = ((at % period) + period) % period;
-  return static_cast<Index>(phase < length ? phase : period - phase);
+  if (mode == "edge") return static_cast<Index>(at < 0 ? 0 : length - 1);
+  const std::int64_t reflected = at < 0 ? -at : (2 * (length - 1)) - at;
+  const std::int64_t pick = mode == "wrap" ? at + (at < 0 ? length : -length) : reflected;
+  if (pick < 0 || pick >= length)
+    refuse("in mode ", quote(mode), " pads by more than its input, where runtimes differ");
+  return static_cast<Index>(pick);
 }
 
 Tensor pad(const Node& node) {
@@ -138,6 +140,7 @@ Tensor pad(const Node& node) {
       picks[at] = pick == outside ? outside : pick + static_cast<Index>(cropped);
     }
     x = select(x, axes[i], picks, filler[0]);
+    node.builder().spend(x.size());
   }
   if (!is_floating(type) && node.has("value")) refuse("needs floating-point input");
   return x.retyped(type);
@@ -152,6 +155,7 @@ Tensor tile(const Node& node) {
     std::vector<Index> picks = first_indices(product(checked_shape({repeats[axis], length})));
     for (Index& pick : picks) pick %= length;
     x = select(x, axis, picks);
+    node.builder().spend(x.size());
   }
   return x;
 }
@@ -168,7 +172,7 @@ constexpr auto operators = std::to_array<Operator>({
     {"GatherND", 2, "batch_dims", gather_nd, "Constant indices, without batch axes.", require_unbatched},
     {"ScatterND", 3, "reduction", scatter_nd, "Constant, distinct indices, without a reduction.", require_no_reduction},
     {"Where", 3, "", where, "Constant conditions."},
-    {"Pad", 4, "mode pads value", pad, "Every mode. Negative pads crop."},
+    {"Pad", 4, "mode pads value", pad, "Every mode, reflecting or wrapping at most once. Negative pads crop."},
     {"Tile", 2, "", tile},
 });
 

@@ -37,8 +37,7 @@ struct Sampling {
     if (transformation == "tf_half_pixel_for_nn") return unscaled(x + half);
     if (axis.output == 1 && (transformation == "align_corners" || transformation == "pytorch_half_pixel")) return 0;
     if (transformation == "align_corners") return x * (input - 1) / (output - 1);
-    const T offset = transformation == "half_pixel_symmetric" ? input / 2 * (1 - (unscaled(output) / input)) : 0;
-    return offset + unscaled(x + half) - half;
+    return unscaled(x + half) - half;
   }
 
   [[nodiscard]] Index nearest(const Scaling& axis, double x) const {
@@ -109,8 +108,8 @@ Tensor resize(const Node& node) {
   if (node.opset() < 11) return upsample(node);
   const Sampling sampling{
       .transformation =
-          node.choice("coordinate_transformation_mode", {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
-                                                         "align_corners", "asymmetric", "tf_half_pixel_for_nn"}),
+          node.choice("coordinate_transformation_mode",
+                      {"half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn"}),
       .rounding = node.choice("nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"})};
   const Index rank = node.input(0).rank();
   const auto axes = node.has("axes") ? wrapped_axes(node.integers("axes"), rank) : first_indices(rank);
