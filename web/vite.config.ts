@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { katexWoff2Only } from './src/explain/vite-plugin.ts';
 import { hosting } from './src/hosting/vite-plugin.ts';
 
 const isolation = {
@@ -9,7 +10,7 @@ const isolation = {
 export default defineConfig({
   root: import.meta.dirname,
   base: './',
-  plugins: [hosting()],
+  plugins: [katexWoff2Only(), hosting()],
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   worker: { format: 'es' },
   build: {
