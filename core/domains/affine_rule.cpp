@@ -103,6 +103,10 @@ bool apply_rule(const Affine& affine, Bounds<T>& bounds, LayerId id) {
   for (auto* values : {&layer.lower, &layer.upper, &layer.scale}) std::ranges::fill(*values, T{0});
   const double terms = count_terms(bounds, node);
   layer.chain = extend_chain(bounds, node, node.only_moves ? 0 : terms + 1 + affine.extra_roundings);
+  layer.live_inputs.resize(node.maps.size());
+  for (std::size_t term = 0; term < node.maps.size(); ++term) {
+    layer.live_inputs[term].collect(node.maps[term], bounds.layers[node.sources[term]].scale.data());
+  }
   if (node.only_moves) {
     move_values(bounds, id);
     return true;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "network/graph.hpp"
+#include "network/panel_product.hpp"
 #include "problem/region.hpp"
 
 namespace polycert {
@@ -43,6 +44,7 @@ struct LayerBounds {
   /// An affine layer is its packed maps and bias, give or take this.
   std::vector<T> noise;
   Chain chain;
+  std::vector<LiveInputs> live_inputs;  ///< One per map.
 
   /// Any other layer lies between these. For a Product, the slopes are the factors of its left and
   /// right source in both lines. For a Maximum, each line is over the member named in `members`.

@@ -79,7 +79,8 @@ void Substitution<T>::replace(const Affine& /*affine*/) {
   for (std::size_t term = 0; term < node.maps.size(); ++term) {
     const LayerBounds<T>& source = bounds_->layers[node.sources[term]];
     Panel<T>& out = open(node.sources[term], source.scale.size());
-    terms = std::max(terms, product_.backward(node.maps[term], in, source.scale.data(), out));
+    const LiveInputs& inputs = bounds_->layers[front_].live_inputs[term];
+    terms = std::max(terms, product_.backward(node.maps[term], in, source.scale.data(), inputs, out));
     close(node.sources[term], out);
   }
   // Six more roundings cover those of the line below, where the two parts may cancel.

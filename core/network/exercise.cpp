@@ -15,9 +15,12 @@ double exercise_kernel(int repeats) {
   out.reset(width);
   for (Index neuron = 0; neuron < width; ++neuron) in.push(neuron, 1.0F);
   PanelProduct<float> product;
+  const std::vector<float> live(width, 1);
+  LiveInputs inputs;
+  inputs.collect(map, live.data());
   double operations = 0;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    const double terms = product.backward(map, in, nullptr, out);
+    const double terms = product.backward(map, in, live.data(), inputs, out);
     operations += 2 * terms * out.size * Lanes<float>::count;
   }
   return operations;

@@ -89,10 +89,11 @@ void Flow<T>::differentiate(const Affine& /*affine*/, LayerId id) {
     // No gradient passes a ReLU that is off in every lane.
     const auto* activation = (*graph_)[source]->template as<Elementwise>();
     const bool is_relu = activation != nullptr && activation->is_relu();
-    live_.resize(is_relu ? size(source) : 0);
-    for (Index i = 0; i < live_.size(); ++i) live_[i] = static_cast<T>(!values_[source][i].is_zero());
+    live_.assign(size(source), 1);
+    for (Index i = 0; is_relu && i < live_.size(); ++i) live_[i] = static_cast<T>(!values_[source][i].is_zero());
+    live_inputs_.collect(node.maps[term], live_.data());
     result_.reset(size(source));
-    product_.backward(node.maps[term], sparse_, is_relu ? live_.data() : nullptr, result_);
+    product_.backward(node.maps[term], sparse_, live_.data(), live_inputs_, result_);
     for (Index k = 0; k < result_.size; ++k) gradients_[source][result_.neurons[k]] += result_.values[k];
   }
 }

@@ -43,6 +43,7 @@ class Flow {
   Panel<T> sparse_;
   Panel<T> result_;
   std::vector<T> live_;
+  LiveInputs live_inputs_;
   std::vector<T> scores_;
 };
 

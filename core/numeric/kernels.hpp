@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "numeric/lanes.hpp"
@@ -16,8 +17,32 @@ namespace polycert {
 template <class T>
 struct LaneTerm {
   const Lanes<T>* value;
-  std::uint32_t weight;
+  std::size_t weight;
 };
+
+/// How far `append_shifted` may read and write past the end.
+inline constexpr std::size_t term_padding = 8;
+
+/// Copies terms to `to` with their weights moved on by `shift`, and returns the new end. Runs are short
+/// and uneven, so copying whole blocks beats a loop whose end cannot be predicted.
+template <class T>
+LaneTerm<T>* append_shifted(const LaneTerm<T>* from, std::size_t count, std::size_t shift, LaneTerm<T>* to) {
+  using Word = std::conditional_t<sizeof(std::size_t) == 4, std::uint32_t, std::uint64_t>;
+  using Words = Vector<Word>;
+  const std::array<Word, 4> shifts{0, shift, 0, shift};
+  const auto step = Words::load_unaligned(shifts.data());
+  std::size_t done = 0;
+  do {  // NOLINT(*-avoid-do-while)
+    for (std::size_t k = 0; k < term_padding; k += sizeof(Words) / sizeof(LaneTerm<T>)) {
+      Words words;
+      std::memcpy(&words, from + done + k, sizeof words);
+      words += step;
+      std::memcpy(to + done + k, &words, sizeof words);
+    }
+    done += term_padding;
+  } while (done < count);
+  return to + count;
+}
 
 /// out[r] = Σ rows[r][term.weight] * *term.value. Four rows by two vectors fill the registers.
 template <std::size_t Rows, class T>

@@ -31,7 +31,8 @@ constexpr T down(T x) {
 template <std::floating_point T>
 constexpr T round_up_to(double x) {
   const auto nearest = static_cast<T>(x);
-  return nearest < x ? up(nearest) : nearest;
+  const T next = up(nearest);  // computed first, so that the unpredictable choice needs no branch
+  return nearest < x ? next : nearest;
 }
 
 /// The greatest T that is not above `x`.
