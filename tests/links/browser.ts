@@ -36,7 +36,7 @@ export const test = base.extend({
 export const claimCard = (page) => page.getByRole('region', { name: 'Claim' });
 export const linkCard = (page) => page.getByRole('region', { name: 'Link' });
 export const verdict = (page) => page.getByRole('region', { name: 'Verdict' });
-export const epsField = (page) => page.locator('.question .number-field').first();
+export const epsField = (page) => page.getByRole('textbox', { name: /ε, exact value/ });
 
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

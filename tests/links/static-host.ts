@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
 
-export const builtSite = join(import.meta.dirname, '../../dist/web');
+export const builtSite = process.env.POLYCERT_SITE ?? join(import.meta.dirname, '../../dist/web');
 
 /** A loopback host like GitHub Pages: a sub-path, and no headers unless they are given. It logs what it is asked for. */
 export async function staticHost(

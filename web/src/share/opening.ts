@@ -1,11 +1,5 @@
 /** Opens each kind of link, and bundle files. A failure is shown, and nothing is opened in its place. */
-import {
-  type Bundle,
-  certificationAt,
-  type HostedBundle,
-  readBundle,
-  readHostedLink,
-} from '../../../wasm/links/bundle.ts';
+import { type Bundle, certificationAt, readBundle, readHostedLink } from '../../../wasm/links/bundle.ts';
 import type { Certification, Work } from '../../../wasm/links/certification.ts';
 import { kindOf } from '../../../wasm/links/envelope.ts';
 import { readProofLink, readWorkLink } from '../../../wasm/links/proof-link.ts';
@@ -41,10 +35,10 @@ export async function openCertification(certification: Certification): Promise<v
   });
 }
 
-async function showBundle(bundle: Bundle, name: string, hosted?: HostedBundle) {
-  const chosen = hosted?.result ?? (bundle.results.length === 1 ? 0 : undefined);
+async function showBundle(bundle: Bundle, name: string, result?: number) {
+  const chosen = result ?? (bundle.results.length === 1 ? 0 : undefined);
   if (chosen !== undefined) await openCertification(certificationAt(bundle, chosen));
-  else table.value = { bundle, name, hosted };
+  else table.value = { bundle, name };
 }
 
 const openProof = (link: string) => openCertification(readProofLink(link));
@@ -57,7 +51,7 @@ const openers = new Map<string | null, (link: string) => Promise<void>>([
     'hosted',
     async (link) => {
       const hosted = readHostedLink(link);
-      await showBundle(await obtainBundle(hosted), fileNameIn(hosted.url), hosted);
+      await showBundle(await obtainBundle(hosted), fileNameIn(hosted.url), hosted.result);
     },
   ],
 ]);

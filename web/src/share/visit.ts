@@ -1,6 +1,6 @@
 /** What the page is doing about the link or bundle that it was given. */
 import { batch, computed, signal } from '@preact/signals';
-import type { Bundle, HostedBundle } from '../../../wasm/links/bundle.ts';
+import type { Bundle } from '../../../wasm/links/bundle.ts';
 import type { Certification } from '../../../wasm/links/certification.ts';
 import { type Workbench, workbench } from '../state/workbench.ts';
 
@@ -27,7 +27,7 @@ export interface OpenClaim {
 export const opening = signal(false);
 export const refusal = signal<string | null>(null);
 export const wantedFile = signal<WantedFile | null>(null);
-export const table = signal<{ bundle: Bundle; name: string; hosted?: HostedBundle } | null>(null);
+export const table = signal<{ bundle: Bundle; name: string } | null>(null);
 export const lastClaim = signal<OpenClaim | null>(null);
 
 /** A claim is about one document. After any edit, it is about nothing on screen. */
