@@ -113,7 +113,7 @@ export const catalogue: GalleryEntry[] = [
     title: 'Convolutional',
     architecture: CONVOLUTIONAL,
     summary: 'The paper’s ConvSmall shape, trained in the usual way.',
-    example: [7, within(0.04), within(0.1)],
+    example: [7, within(0.03), within(0.1)],
   }),
   trained('mnist-conv-adversarial', mnist, {
     title: 'Convolutional, adversarial',
@@ -143,25 +143,25 @@ export const catalogue: GalleryEntry[] = [
     title: 'Deep',
     architecture: 'Dense, 6 × 100 ReLU',
     summary: 'Each layer loosens the bounds a little more, so the gap between proof and attack is wide.',
-    example: [3, within(0.02), within(0.11)],
+    example: [3, within(0.035), within(0.11)],
   }),
   trained('mnist-sigmoid', mnist, {
     title: 'Sigmoid',
     architecture: 'Dense, 3 × 64 sigmoid',
     summary: 'A curved activation has no straight piece, so every neuron is bounded by two different lines.',
-    example: [3, within(0.02), within(0.1)],
+    example: [3, within(0.03), within(0.1)],
   }),
   trained('mnist-tanh', mnist, {
     title: 'Tanh',
     architecture: 'Dense, 3 × 64 tanh',
     summary: 'Choose a neuron to see the chords and tangents that enclose its curve.',
-    example: [3, within(0.015), within(0.12)],
+    example: [3, within(0.03), within(0.12)],
   }),
   trained('mnist-max-pool', mnist, {
     title: 'Max pooling',
     architecture: '2 convolutions with max pooling, then 64 ReLU',
     summary: 'A pool is exact while one input dominates it, and loses precision once several compete.',
-    example: [3, within(0.02), within(0.17)],
+    example: [3, within(0.035), within(0.17)],
   }),
   trained('fashion', fashion, {
     title: 'Clothes',
@@ -173,7 +173,7 @@ export const catalogue: GalleryEntry[] = [
     title: 'Road signs',
     architecture: 'Colour, 2 convolutions, then 64 ReLU',
     summary: 'How much noise turns one speed limit into another? Try a sticker, or a change of light.',
-    example: [4, within(0.02), within(0.08)],
+    example: [4, within(0.04), within(0.08)],
   }),
   toy,
   trained('pinwheel', pinwheel, {
@@ -186,7 +186,7 @@ export const catalogue: GalleryEntry[] = [
     title: 'Cruise control',
     architecture: '4 features, 2 × 16 ReLU, 3 actions',
     summary: 'Does it always brake when closing fast on the car ahead? Widen the gap until it no longer does.',
-    example: [0, box([15, 25, 10, 0.5], [45, 30, 18, 0.9]), box([15, 25, 10, 0.5], [60, 30, 18, 0.9])],
+    example: [0, box([15, 25, 10, 0.5], [40, 30, 18, 0.9]), box([15, 25, 10, 0.5], [50, 30, 18, 0.9])],
   }),
 ];
 
