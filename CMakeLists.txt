@@ -29,6 +29,16 @@ if(POLYCERT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+include(scripts/precompile.cmake)
+polycert_precompile(for_speed)
+set(for_size ${for_speed})
+if(EMSCRIPTEN)
+  polycert_precompile(for_size -Os)
+  list(APPEND for_size -Os)
+endif()
+# A target with the property FOR_SIZE is much of the page's download and little of its time.
+add_compile_options("$<IF:$<BOOL:$<TARGET_PROPERTY:FOR_SIZE>>,${for_size},${for_speed}>")
+
 add_subdirectory(core)
 add_subdirectory(tests)
 if(EMSCRIPTEN)

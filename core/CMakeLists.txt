@@ -19,10 +19,7 @@ polycert_library(domains polycert_problem)
 polycert_library(search polycert_domains)
 
 target_include_directories(polycert_formats SYSTEM PUBLIC ${PROJECT_SOURCE_DIR}/node_modules/protozero/include)
-if(EMSCRIPTEN)
-  # The readers are much of the download and little of the time.
-  target_compile_options(polycert_formats PRIVATE -Os)
-endif()
+set_target_properties(polycert_formats PROPERTIES FOR_SIZE ON)
 
 add_library(polycert_core INTERFACE)
 target_link_libraries(polycert_core INTERFACE polycert_search polycert_formats)

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { InputOptions } from 'rolldown';
+import type { InputOptions, OutputChunk } from 'rolldown';
 import { buildFolder, buildTargets } from './cmake.ts';
 import { exclusively } from './lock.ts';
+import { writeNotices } from './notices.ts';
 import { root, run } from './programs.ts';
 
 const dist = join(root, 'dist');
@@ -26,7 +27,7 @@ export async function buildEngine(): Promise<void> {
   });
 }
 
-async function bundle(options: InputOptions): Promise<string[]> {
+async function bundle(options: InputOptions): Promise<OutputChunk[]> {
   const { rolldown } = await import('rolldown');
   const build = await rolldown({ cwd: root, external: /^#engine\//, ...options });
   const { output } = await build.generate({ format: 'es', minify: 'dce-only', comments: { jsdoc: false } });
@@ -37,11 +38,11 @@ async function bundle(options: InputOptions): Promise<string[]> {
     const mode = code.startsWith('#!') ? 0o755 : 0o644;
     await publish(fileName, code.replace('"./worker.ts"', '"./worker.js"'), mode);
   }
-  return chunks.map((chunk) => chunk.fileName);
+  return chunks;
 }
 
-/** The command and the API, for Node and for browsers. Returns the files' names. */
-export function buildLibrary(): Promise<string[]> {
+/** The command and the API, for Node and for browsers. */
+export function buildLibrary(): Promise<OutputChunk[]> {
   return exclusively(join(root, 'build', 'library'), async () => [
     ...(await bundle({ platform: 'node', input: { cli: 'wasm/cli/bin.ts', node: 'wasm/api/node.ts' } })),
     ...(await bundle({ platform: 'browser', input: { browser: 'wasm/api/browser.ts' } })),
@@ -77,8 +78,11 @@ export async function buildPage(): Promise<void> {
 
 export async function buildAll(): Promise<void> {
   await buildEngine();
-  const current = [...(await buildLibrary()), 'engine', 'web'];
+  const chunks = await buildLibrary();
   await buildPage();
+  const included = [...chunks.flatMap((chunk) => chunk.moduleIds), join(root, 'node_modules', 'protozero')];
+  await publish('NOTICES.md', await writeNotices(included));
+  const current = [...chunks.map((chunk) => chunk.fileName), 'NOTICES.md', 'engine', 'web'];
   for (const name of await readdir(dist)) {
     if (!current.includes(name)) await rm(join(dist, name), { recursive: true });
   }

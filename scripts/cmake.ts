@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { exclusively } from './lock.ts';
 import { root, run } from './programs.ts';
-import { type Compiler, installCompiler } from './toolchain.ts';
+import { type Compiler, cache, installCompiler } from './toolchain.ts';
 
 export type Flavour = 'wasm' | 'sanitized' | 'fuzz';
 
@@ -25,7 +25,17 @@ async function configure(flavour: Flavour, { prefix, environment }: Compiler): P
     fuzz: [...native, '-DPOLYCERT_FUZZ=ON'],
   }[flavour];
   const folder = buildFolder(flavour);
-  const args = ['-S', root, '-B', folder, '-G', 'Ninja', '--log-level=WARNING', ...settings];
+  const args = [
+    '-S',
+    root,
+    '-B',
+    folder,
+    '-G',
+    'Ninja',
+    '--log-level=WARNING',
+    `-DPOLYCERT_CACHE=${cache}`,
+    ...settings,
+  ];
 
   const record = join(folder, 'configuration');
   if (existsSync(record) && (await readFile(record, 'utf8')) === args.join('\n')) return;

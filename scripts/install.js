@@ -21,5 +21,6 @@ function isInstalled([name, version]) {
 }
 
 if (!Object.entries(readJson('package.json').devDependencies).every(isInstalled)) {
-  execSync('npm install --include=dev --ignore-scripts', { stdio: 'inherit' });
+  // The location is explicit because a global install of polycert passes its own settings down.
+  execSync('npm install --include=dev --ignore-scripts --global=false --prefix=.', { stdio: 'inherit' });
 }

@@ -10,6 +10,7 @@ const tasks: Record<string, (args: string[]) => Promise<unknown>> = {
   test: async () => (await import('./test.ts')).testAll(),
   fuzz: async (args) => (await import('./test.ts')).fuzz(args),
   chromium: async () => (await import('./chromium.ts')).installChromium(),
+  'recipe-tools': async () => console.log(`${await (await import('./toolchain.ts')).install('recipes')}/bin`),
   lint: async (paths) => (await import('./lint.ts')).lint(paths),
   format: async (paths) => (await import('./lint.ts')).format(paths),
 };

@@ -25,6 +25,8 @@ const packages = {
   // Apart, because Emscripten's package insists on an older Binaryen, which cannot optimise its output.
   binaryen: ['binaryen=121'],
   linters: ['clang-tools=21.1.8', 'clang-format=21.1.8', 'clangxx=21.1.8', 'ruff=0.16.9', 'mypy=2.3.0'],
+  // What the manual's shell recipes call. Their tests are skipped without it.
+  recipes: ['parallel=20260922'],
 };
 
 function findConda(): string {
@@ -72,6 +74,7 @@ export async function installCompiler(): Promise<Compiler> {
     CCACHE_DIR: join(cache, 'ccache'),
     CCACHE_BASEDIR: root,
     CCACHE_NOHASHDIR: '1',
+    CCACHE_SLOPPINESS: 'pch_defines,time_macros',
     CCACHE_MAXSIZE: '2G',
   };
   return { prefix, environment };

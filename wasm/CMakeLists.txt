@@ -3,7 +3,7 @@ set(POLYCERT_LINK_LEVEL -O3 CACHE STRING "-O1 links in a fraction of the time; t
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 add_library(polycert_bindings OBJECT ${sources})
 target_link_libraries(polycert_bindings PUBLIC polycert_core embind)
-target_compile_options(polycert_bindings PRIVATE -Os)
+set_target_properties(polycert_bindings PROPERTIES FOR_SIZE ON)
 target_link_options(polycert_bindings INTERFACE
   ${POLYCERT_LINK_LEVEL} --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0
   # Pages forbid eval.
