@@ -16,8 +16,7 @@ export const test = base.extend({
   serviceWorkers: 'block',
   viewport: { width: 1440, height: 900 },
   isolated: [true, { option: true }],
-  site: async ({ serve, isolated }, use) =>
-    use(await serve(builtSite, { headers: isolated ? siteHeaders : {} })),
+  site: async ({ serve, isolated }, use) => use(await serve(builtSite, { headers: isolated ? siteHeaders : {} })),
   async bench({ page, site }, use) {
     const bench = new Workbench(page);
     await page.goto(site.url);

@@ -13,7 +13,7 @@ export function usePrediction(): Task<Prediction | undefined> {
   const { input, normalisation } = localProblem.value ?? {};
   return useTask(async () => {
     if (!network || !input) return undefined;
-    const layers = await network.trace(input.values, normalisation);
+    const layers = await network.trace(input.values, normalisation, input.picture);
     const [output, scores] = [layers[network.info.outputLayer], layers[network.info.scoresLayer]];
     return output && scores && { output, class: maxIndex(scores) };
   }, [network, input?.values, normalisation]);

@@ -1,14 +1,15 @@
 import { signal } from '@preact/signals';
-import { max } from 'd3-array';
+import { max, mean } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { useRef } from 'preact/hooks';
 import type { ModelInfo } from '../../../wasm/api/engine.ts';
-import { shorten } from '../controls/format.ts';
+import type { LayerBounds } from '../../../wasm/api/report.ts';
+import { formatNumber, shorten } from '../controls/format.ts';
 import { YAxis } from '../plots/Axes.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
-import { selectedNeuron } from '../state/selection.ts';
-import { layerTitle } from './neurons.ts';
+import { activeView, selectedNeuron } from '../state/selection.ts';
+import { layerTitle, widths } from './neurons.ts';
 
 interface Props {
   title: string;
@@ -32,7 +33,7 @@ export function ByLayer({ info, values, quantity, selected, describe, ...frame }
   return (
     <PlotFrame
       {...frame}
-      height={160}
+      height={168}
       readout={`${layerTitle(info, shown)}: ${describe(shown)}`}
       table={() => [
         ['layer', 'name', 'type', 'neurons', quantity],
@@ -47,6 +48,7 @@ export function ByLayer({ info, values, quantity, selected, describe, ...frame }
         },
         onChoose: (layer) => {
           selectedNeuron.value = { layer, neuron: null };
+          activeView.value = 'layers';
         },
       })}
     >
@@ -94,5 +96,22 @@ export function ByLayer({ info, values, quantity, selected, describe, ...frame }
         );
       }}
     </PlotFrame>
+  );
+}
+
+export function WidthByLayer({
+  bounds,
+  ...rest
+}: Pick<Props, 'info' | 'selected' | 'stale'> & { bounds: LayerBounds[] }) {
+  const values = bounds.map((layer) => mean(widths(layer)) ?? 0);
+  return (
+    <ByLayer
+      {...rest}
+      title="Bound width by layer"
+      hint="How the uncertainty grows on the way. Choose a layer."
+      quantity="mean width"
+      values={values}
+      describe={(layer) => `mean width ${formatNumber(values[layer] ?? 0)}`}
+    />
   );
 }

@@ -21,7 +21,7 @@ interface Tile {
 function tileOf(shape: number[], size: number): Tile {
   const [rows = 1, columns = 1] = shape.length >= 3 ? shape.slice(-2) : [];
   if (rows > 1 && columns > 1) return { rows, columns };
-  const across = size <= 12 ? size : 2 ** Math.ceil(Math.log2(1.3 * Math.sqrt(Math.min(size, mostPerPage))));
+  const across = size <= 12 ? size : 2 ** Math.ceil(Math.log2(Math.sqrt(Math.min(size, mostPerPage))));
   return { columns: across, rows: Math.ceil(Math.min(size, mostPerPage) / across) };
 }
 

@@ -1,11 +1,10 @@
-import { mean } from 'd3-array';
-import { formatCount, formatNumber } from '../controls/format.ts';
+import { formatCount } from '../controls/format.ts';
 import { NoBounds } from '../plots/NoBounds.tsx';
 import { plotted } from '../plots/plotted.ts';
 import { selectedNeuron } from '../state/selection.ts';
-import { ByLayer } from './ByLayer.tsx';
+import { ByLayer, WidthByLayer } from './ByLayer.tsx';
 import { HeatMap } from './HeatMap.tsx';
-import { loosestNeuron, widths } from './neurons.ts';
+import { loosestNeuron } from './neurons.ts';
 import { Relaxation } from './Relaxation.tsx';
 
 export function LayersView() {
@@ -17,18 +16,10 @@ export function LayersView() {
   const wanted = selectedNeuron.value ?? { layer: Math.max(0, firstActivation), neuron: null };
   const layer = Math.min(wanted.layer, bounds.length - 1);
   const neuron = wanted.neuron ?? loosestNeuron(info, bounds, layer);
-  const meanWidths = bounds.map((each) => mean(widths(each)) ?? 0);
   const common = { info, selected: layer, stale };
   return (
     <div class="plots">
-      <ByLayer
-        {...common}
-        title="Bound width by layer"
-        hint="The mean of upper minus lower bound. Choose a layer."
-        quantity="mean width"
-        values={meanWidths}
-        describe={(index) => `mean width ${formatNumber(meanWidths[index] ?? 0)}`}
-      />
+      <WidthByLayer {...common} bounds={bounds} />
       <ByLayer
         {...common}
         title="Unstable neurons by layer"

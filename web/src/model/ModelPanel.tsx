@@ -4,9 +4,9 @@ import { ChevronsUpDown, FolderOpen, LoaderCircle } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { FileButton } from '../controls/FileButton.tsx';
 import { formatCount, formatPercent } from '../controls/format.ts';
-import { Lockable } from '../controls/Lockable.tsx';
 import { lazy } from '../controls/lazy.tsx';
 import { Step } from '../shell/Step.tsx';
+import { isLocked } from '../state/restrictions.ts';
 import { model, workbench } from '../state/workbench.ts';
 import { galleryEntry } from './gallery.ts';
 import { openFiles, opening } from './openFiles.ts';
@@ -16,9 +16,7 @@ const GalleryDialog = lazy(async () => (await import('./GalleryDialog.tsx')).Gal
 const title = computed(() => {
   const entry = galleryEntry.value;
   if (!entry) return workbench.value?.model.name;
-  return entry.problem.input.picture?.channels === 1 && entry.id.startsWith('mnist')
-    ? `Digits: ${entry.title}`
-    : entry.title;
+  return entry.id.startsWith('mnist') ? `Digits: ${entry.title}` : entry.title;
 });
 
 const summary = computed(() => {
@@ -30,31 +28,30 @@ const summary = computed(() => {
 
 export function ModelPanel() {
   const [choosing, setChoosing] = useState(false);
+  const disabled = isLocked('model');
+  const Icon = opening.value === null ? ChevronsUpDown : LoaderCircle;
+  const actions = (
+    <FileButton kind="quiet" icon={FolderOpen} disabled={disabled} onFiles={openFiles}>
+      Open ONNX
+    </FileButton>
+  );
   return (
-    <Lockable control="model">
-      <Step
-        title="Network"
-        lead="the one to check"
-        actions={
-          <FileButton kind="quiet" icon={FolderOpen} onFiles={openFiles}>
-            Open ONNX
-          </FileButton>
-        }
+    <Step title="Network" lead="the one to check" actions={actions}>
+      <button
+        type="button"
+        class="button model-button"
+        aria-haspopup="dialog"
+        disabled={disabled}
+        onClick={() => setChoosing(true)}
       >
-        <button type="button" class="button model-button" aria-haspopup="dialog" onClick={() => setChoosing(true)}>
-          <span>
-            <span class="visually-hidden">Choose a network. Now: </span>
-            <strong>{title}</strong>
-            <span class="hint">{opening.value === null ? summary : `Opening ${opening.value}…`}</span>
-          </span>
-          {opening.value === null ? (
-            <ChevronsUpDown aria-hidden="true" />
-          ) : (
-            <LoaderCircle class="spinning" aria-hidden="true" />
-          )}
-        </button>
-        {choosing && <GalleryDialog onClose={() => setChoosing(false)} />}
-      </Step>
-    </Lockable>
+        <span>
+          <span class="visually-hidden">Choose a network. Now: </span>
+          <strong>{title}</strong>
+          <span class="hint">{opening.value === null ? summary : `Opening ${opening.value}…`}</span>
+        </span>
+        <Icon class={Icon === LoaderCircle ? 'spinning' : undefined} aria-hidden="true" />
+      </button>
+      {choosing && <GalleryDialog onClose={() => setChoosing(false)} />}
+    </Step>
   );
 }

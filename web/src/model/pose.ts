@@ -25,7 +25,7 @@ export async function defaultProperty(
   const { outputSize, layers, outputLayer } = network.info;
   if (outputSize > 1) return { kind: 'class' };
   const threshold = layers[outputLayer]?.type === 'Sigmoid' ? 0.5 : 0;
-  const [output = 0] = await network.evaluate(input.values, normalisation);
+  const [output = 0] = await network.evaluate(input.values, normalisation, input.picture);
   const side = output >= threshold ? 1 : -1;
   return { kind: 'linear', constraints: [{ coefficients: [side], constant: 0 - side * threshold }] };
 }

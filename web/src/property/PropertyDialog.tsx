@@ -85,7 +85,7 @@ function ClassEditor({
 async function propertyOf(kind: Exclude<Kind, 'vnnlib'>, network: Model, problem: LocalProblem): Promise<Property> {
   const stated = problem.property.kind === 'class' ? problem.property.label : undefined;
   if (kind === 'keeps') return { kind: 'class', label: stated };
-  const output = [...(await network.evaluate(problem.input.values, problem.normalisation))];
+  const output = [...(await network.evaluate(problem.input.values, problem.normalisation, problem.input.picture))];
   const ranked = output.map((_, index) => index).sort((a, b) => (output[b] ?? 0) - (output[a] ?? 0));
   const label = stated ?? ranked[0] ?? 0;
   const rival = ranked.find((index) => index !== label) ?? otherThan(label);

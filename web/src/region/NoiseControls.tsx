@@ -1,3 +1,4 @@
+import { tickStep } from 'd3-array';
 import { Brush, Eraser, Square } from 'lucide-preact';
 import { useRef } from 'preact/hooks';
 import type { LocalProblem, Noise, Picture } from '../../../wasm/api/problem.ts';
@@ -13,10 +14,10 @@ import { mostEps } from './size.ts';
 const sliderSteps = 200;
 
 const norms = [
-  { value: 'linf', label: 'each on its own (L∞)' },
-  { value: 'l2', label: 'by Euclidean length (L2)' },
-  { value: 'l1', label: 'by their sum (L1)' },
-  { value: 'l0', label: 'by how many pixels (L0)' },
+  { value: 'linf', label: 'Limit each change (L∞)' },
+  { value: 'l2', label: 'Limit their length (L2)' },
+  { value: 'l1', label: 'Limit their sum (L1)' },
+  { value: 'l0', label: 'Limit their number (L0)' },
 ] as const;
 
 const tools = [
@@ -43,7 +44,7 @@ function EpsSlider({ problem, noise }: { problem: LocalProblem; noise: EpsNoise 
       value={noise.eps}
       min={0}
       max={most.current}
-      step={Number((most.current / sliderSteps).toPrecision(3))}
+      step={tickStep(0, most.current, sliderSteps)}
       limits={[0, Infinity]}
       onChange={(eps, gesture) => setNoise({ ...noise, eps }, gesture)}
     />

@@ -1,12 +1,22 @@
 import { lazy } from '../controls/lazy.tsx';
+import { WidthByLayer } from '../layers/ByLayer.tsx';
 import { NoBounds } from '../plots/NoBounds.tsx';
-import { plotted } from '../plots/plotted.ts';
+import { type Plotted, plotted } from '../plots/plotted.ts';
+import { isShown } from '../state/restrictions.ts';
 import { ClassIntervals } from './ClassIntervals.tsx';
 import { Influence } from './Influence.tsx';
 import { Margins } from './Margins.tsx';
-import { SearchProgress } from './SearchProgress.tsx';
+import { hasSearched, SearchProgress } from './SearchProgress.tsx';
 
 const Partition = lazy(async () => (await import('./Partition.tsx')).Partition);
+
+/** How the verdict came about: by a search if there was one, and otherwise layer by layer. */
+function Course({ info, report, stale }: Plotted) {
+  const bounds = report.detail?.layers ?? [];
+  if (hasSearched.value) return <SearchProgress />;
+  if (!isShown('layers') || bounds.length === 0) return null;
+  return <WidthByLayer info={info} bounds={bounds} selected={info.scoresLayer} stale={stale} />;
+}
 
 export function ScoresView() {
   const data = plotted.value;
@@ -17,10 +27,11 @@ export function ScoresView() {
   return (
     <div class="plots">
       {isPartitioned && <Partition {...data} />}
+      {isPartitioned && <Course {...data} />}
       <ClassIntervals {...data} />
       <Margins {...data} />
       {!isPartitioned && <Influence {...data} />}
-      <SearchProgress />
+      {!isPartitioned && <Course {...data} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { effect, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { scaleLinear } from 'd3-scale';
 import type { Report } from '../../../wasm/api/report.ts';
 import { formatCount, formatPercent, formatSeconds } from '../controls/format.ts';
@@ -23,10 +23,13 @@ effect(() => {
     : earlier;
 });
 
+/** A run that ends soon after its first pass has no progress worth a plot. */
+export const hasSearched = computed(() => moments.value.length >= 3);
+
 export function SearchProgress() {
   const history = moments.value;
   const [first, last] = [history.find(({ margin }) => margin !== null), history.at(-1)];
-  if (!last || history.length < 2 || (last.subproblems <= 1 && history.length < 3)) return null;
+  if (!last) return null;
   const gap = Math.min(0, first?.margin ?? 0);
   const line = (share: (moment: Moment) => number) =>
     history.map((moment) => ({ x: moment.seconds, y: share(moment) }));

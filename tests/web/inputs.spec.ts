@@ -1,0 +1,104 @@
+import { digitBytes, digitPng, digitsCsv, expect, file, png, test } from './fixtures.ts';
+
+test('a drawing in a corner is scaled and centred as MNIST’s digits are', async ({ bench }) => {
+  await bench.button('Draw').click();
+  await bench.drag(bench.surface, [
+    [0.05, 0.08],
+    [0.4, 0.08],
+    [0.18, 0.55],
+  ]);
+  await expect(bench.region('Input')).toContainText('The network says 7');
+  const { values } = (await bench.exportJson('Problem')).input;
+  const mean = (along) => values.reduce((sum, ink, at) => sum + ink * along(at), 0) / values.reduce((a, b) => a + b);
+  expect(mean((at) => at % 28)).toBeCloseTo(14, 0);
+  expect(mean((at) => Math.floor(at / 28))).toBeCloseTo(14, 0);
+  const inkedRows = new Set(values.flatMap((ink, at) => (ink > 0.2 ? [Math.floor(at / 28)] : [])));
+  expect([19, 20, 21]).toContain(inkedRows.size);
+});
+
+test('a pasted photograph of another shape is asked about, and can be inverted and cropped', async ({
+  bench,
+  page,
+}) => {
+  const ink = digitBytes(2);
+  const photograph = png('photo.png', 112, 56, (x, y) => (x < 56 ? 255 - ink[28 * (y >> 1) + (x >> 1)] : 255));
+  await bench.drop([photograph], 'paste');
+  await expect(page.getByRole('dialog')).toContainText('is 112×56, but the network takes 28×28');
+  await bench.button('pad the sides').click();
+  await bench.button(/^Preprocessing: .*padded with white/).click();
+  await page.getByRole('checkbox', { name: 'Invert' }).click();
+  await bench.drag(bench.surface, [
+    [0.001, 0.001],
+    [0.495, 0.999],
+  ]);
+  await bench.button('Close').click();
+  await expect(bench.region('Input')).toContainText(/cropped to 56×56 at 0,0.*inverted/);
+  expect((await bench.exportJson('Problem')).input.values).toEqual(ink.map((level) => level / 255));
+});
+
+test('normalisation and class names are stated, applied and checked', async ({ bench, page }) => {
+  await bench.drop([digitPng(1)]);
+  await expect(bench.region('Input')).toContainText('The network says 1');
+  const before = await bench.exportJson('Report');
+  await bench.button(/^Preprocessing/).click();
+  await bench.field(/^Deviation/).fill('0');
+  await expect(page.getByRole('dialog')).toContainText('A deviation must be above zero');
+  await bench.field(/^Deviation/).fill('0.5');
+  await bench.field('Class names').fill('a, b');
+  await expect(page.getByRole('dialog')).toContainText('10 outputs, and there are 2 names');
+  await bench.field('Class names').fill('nil, one, c, d, e, f, g, h, i, j');
+  await bench.button('Close').click();
+  await expect(bench.region('Input')).toContainText(/says one.*mean 0, deviation 0.5/);
+  expect((await bench.exportJson('Report')).prediction.output[1]).toBeGreaterThan(1.5 * before.prediction.output[1]);
+});
+
+test('a data file is paged through, certified row by row, and plotted against ε', async ({ bench }) => {
+  await bench.setEps(0.001);
+  await bench.drop([
+    digitsCsv([
+      [0, 0],
+      [9, 1],
+      [2, 2],
+      [3, 3],
+    ]),
+  ]);
+  await expect(bench.region('Input')).toContainText('The network says 0');
+  await bench.button('Next row').click();
+  await expect(bench.region('Input')).toContainText('Misclassified: the label is 9');
+  await expect(bench.verdict).toContainText('already misclassifies');
+
+  await bench.openTab('Data set');
+  await bench.button('Certify the rows').click();
+  await expect(bench.region('At this region')).toContainText('4 of 4Accuracy75%Certified accuracy75%');
+  await bench
+    .plot('Rows')
+    .getByRole('img')
+    .click({ position: { x: 50, y: 34 } });
+  await expect(bench.field('Go to row')).toHaveValue('2');
+  await expect(bench.readout('Rows')).toContainText('Row 2: certified');
+
+  await bench.button('Compare the domains').click();
+  await expect(bench.plot('Time against ε')).toBeVisible();
+  await expect(bench.region('Across sizes')).toHaveAttribute('aria-busy', 'false');
+  const rows = String(await bench.exportPlot('Certified share against ε', 'CSV'))
+    .trim()
+    .split('\r\n');
+  expect([rows[0], rows[1], rows.at(-1)]).toEqual(['ε,Intervals,Zonotopes,DeepPoly', '0,0.75,0.75,0.75', '0.15,0,0,0']);
+
+  await bench.setEps(0.002);
+  await expect(bench.plot('Rows')).toBeHidden();
+});
+
+test('a feature’s box moves with its value, and cannot be reversed', async ({ bench }) => {
+  await bench.openGallery('toy');
+  await bench.field('x1').fill('0.5');
+  await expect(bench.field('x1 from')).toHaveValue('-0.5');
+  await expect(bench.field('x1 to')).toHaveValue('1.5');
+  await bench.field('x2 from').fill('3');
+  await expect(bench.field('x2 from')).toHaveAttribute('aria-invalid', 'true');
+  expect((await bench.exportJson('Problem')).region.noise).toEqual({ kind: 'box', lower: [-0.5, -1], upper: [1.5, 1] });
+
+  await bench.drop([file('points.csv', 'speed;load\n12,5;200\n3;4\n')]);
+  await expect(bench.field('speed')).toHaveValue('12.5');
+  await expect(bench.field('load')).toHaveValue('200');
+});

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { decode } from 'fast-png';
+import papa from 'papaparse';
+import { expect, file, test } from './fixtures.ts';
+
+const table = async (bench, title) =>
+  papa.parse(String(await bench.exportPlot(title, 'CSV')).trim(), { dynamicTyping: true }).data;
+
+test('plots are linked by pointing, and export the report’s own numbers', async ({ bench, page }) => {
+  await bench
+    .plot('Class intervals')
+    .getByRole('img')
+    .hover({ position: { x: 100, y: 5 * 23 + 10 } });
+  await expect(bench.readout('Class intervals')).toContainText('5: from');
+  await expect(bench.readout('Margins')).toContainText('Lead over 5');
+  await bench
+    .plot('Which pixels cost the most margin')
+    .getByRole('img')
+    .hover({ position: { x: 63, y: 33 } });
+  await expect(page.locator('.focused-pixel')).toHaveAttribute('x', '10');
+
+  const { margins, bounds } = await bench.exportJson('Report');
+  expect((await table(bench, 'Margins')).slice(1)).toEqual(
+    [0, 1, 2, 4, 5, 6, 7, 8, 9].map((rival, at) => [rival, margins[at]]),
+  );
+  expect((await table(bench, 'Class intervals')).slice(1).map((row) => row[1])).toEqual(bounds.lower);
+
+  const svg = String(await bench.exportPlot('Margins', 'SVG'));
+  expect(svg).toContain('>Margins</text>');
+  expect(svg).not.toContain('var(');
+  const picture = decode(await bench.exportPlot('Margins', 'PNG'));
+  expect(picture.width).toBe(3 * Number(/width="(\d+)"/.exec(svg)[1]));
+  expect(new Set(picture.data).size).toBeGreaterThan(100);
+});
+
+test('the graph leads to a layer, and a neuron to the paper’s relaxation', async ({ bench }) => {
+  await bench.openGallery('toy');
+  await bench.openTab('Graph');
+  await bench
+    .plot('The network, as it was read')
+    .getByRole('img')
+    .click({ position: { x: 100, y: 4.5 * 46 } });
+  await expect(bench.readout('Unstable neurons by layer')).toHaveText('Layer 4 (Relu): 1 of 2 neurons unstable');
+  await expect(bench.readout('Neuron 1: relaxation')).toHaveText('0 ≤ y ≤ 0.5 x + 1');
+  await bench
+    .plot('Layer 4 (Relu): neurons')
+    .getByRole('img')
+    .click({ position: { x: 10, y: 10 } });
+  await expect(bench.readout('Layer 4 (Relu): neurons')).toContainText(/Neuron 0 is in \[.*, 3.00\d\]/);
+  await expect(bench.plot('Neuron 0: relaxation')).toBeVisible();
+});
+
+test('the three domains are compared against ε, with a radius that the verdicts bear out', async ({ bench }) => {
+  await bench.setMethod('DeepPoly');
+  await bench.openTab('Compare');
+  await expect(bench.region('Radius')).toContainText('Certified up to');
+  await expect(bench.region('Radius')).toHaveAttribute('aria-busy', 'false');
+  const radius = Number(/Certified up to ([\d.]*\d)/.exec(await bench.region('Radius').innerText())[1]);
+
+  const [header, ...rows] = await table(bench, 'Margin against ε');
+  expect(header).toEqual(['ε', 'Intervals', 'Zonotopes', 'DeepPoly']);
+  const lastProved = (column) => rows.findLast((row) => row[column] > 0)[0];
+  expect(lastProved(1)).toBeLessThan(lastProved(2));
+  expect(lastProved(3)).toBeLessThanOrEqual(radius);
+
+  await bench.setEps(radius);
+  await bench.expectVerdict('certified');
+  await bench.setEps(1.02 * radius);
+  await bench.expectVerdict('unknown');
+});
+
+test('the problem exports as VNN-LIB that has the same margin, or says why it cannot', async ({ bench, engine }) => {
+  const text = String(await bench.save('Export', 'Problem as VNN-LIB'));
+  const model = await engine.load(readFileSync('web/gallery/models/mnist-dense.onnx'));
+  const { margin } = await model.verify({ version: 1, kind: 'vnnlib', text });
+  expect(margin).toBeCloseTo((await bench.exportJson('Report')).margin, 3);
+  await bench.choose('Rotate');
+  await bench.button('Export').click();
+  await bench.button('Problem as VNN-LIB').click();
+  await expect(bench.alert).toContainText('VNN-LIB');
+});
+
+test('names from files stay text in the page, in SVG and in CSV', async ({ bench, page }) => {
+  const [markup, formula] = ['<b id=x>&"\u0001</b>', '=1+1'];
+  await bench.openGallery('toy');
+  await bench.drop([file('<b id=y>.csv', `"${markup.replace('"', '""')}",${formula}\n0,0\n`)]);
+  await expect(bench.region('Input')).toContainText('<b id=y>.csv');
+  await expect(bench.plot('Which inputs cost the most margin')).toContainText('<b id=x>');
+  await expect(page.locator('b#x, b#y')).toHaveCount(0);
+
+  const svg = String(await bench.exportPlot('Which inputs cost the most margin', 'SVG'));
+  const parsed = await page.evaluate((text) => {
+    const drawing = new DOMParser().parseFromString(text, 'image/svg+xml');
+    return { strays: drawing.querySelectorAll('b, parsererror').length, words: drawing.documentElement.textContent };
+  }, svg);
+  expect(parsed).toEqual({ strays: 0, words: expect.stringContaining('<b id=x>&"') });
+  const names = (await table(bench, 'Which inputs cost the most margin')).map(([name]) => name);
+  expect(names).toEqual(['input', markup, `'${formula}`]);
+});
