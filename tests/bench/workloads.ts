@@ -63,7 +63,7 @@ export async function denseModel(sizes: number[]): Promise<Uint8Array> {
       Array.from({ length: sizes[index] }, (_, column) => Math.sin(row * 7 + column * column) / sizes[index]),
     ),
     bias: new Array(outputs).fill(0),
-    ...(index < sizes.length - 2 && { activation: { name: 'Relu', a: 0, b: 0 } }),
+    ...(index < sizes.length - 2 && { activation: { name: 'relu', a: 0, b: 0 } }),
   }));
   const engine = await createEngine({ threads: 1 });
   return engine.writeOnnx({ layers }).finally(() => engine.dispose());

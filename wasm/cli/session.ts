@@ -81,10 +81,20 @@ export class Session {
     return { version: 1, kind: 'vnnlib', text: await this.reading(() => readText(readFile(path))) };
   }
 
-  /** `--timeout` caps an instance's own. With neither a timeout nor a budget, the engine's default budget holds. */
-  options(ownTimeout?: number): Options {
+  /**
+   * `--timeout` caps an instance's own. Only a search is timed: that of `complete`, or one over sizes, places or
+   * parameters. A single pass always finishes, so that its margin is the same on every machine.
+   */
+  options({ ownTimeout, searches }: { ownTimeout?: number; searches?: boolean } = {}): Options {
     const { method, arithmetic, seed, budget, timeout = ownTimeout } = this.flags;
-    return { method, arithmetic, seed, budget, timeout: timeout && Math.min(timeout, ownTimeout ?? timeout) };
+    const isTimed = timeout !== undefined && (searches || method === 'complete');
+    return {
+      method,
+      arithmetic,
+      seed,
+      budget,
+      timeout: isTimed ? Math.min(timeout, ownTimeout ?? timeout) : undefined,
+    };
   }
 
   /** `problem` is a function because only some options need it, and a data set's rows are built on demand. */

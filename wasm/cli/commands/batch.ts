@@ -30,7 +30,10 @@ async function runInstance(
     const propertyPath = resolveFrom(manifestPath, instance.vnnlib);
     const problem = await session.readProperty(propertyPath);
     const report = await naming(propertyPath, () =>
-      loaded.model.verify(problem, session.options(instance.timeout), { signal: session.signal, onProgress }),
+      loaded.model.verify(problem, session.options({ ownTimeout: instance.timeout }), {
+        signal: session.signal,
+        onProgress,
+      }),
     );
     return await session.decorate(
       loaded,

@@ -53,10 +53,10 @@ async function* analyse(
   model: Model,
   rows: number[],
   problemAt: (row: number) => LocalProblem,
-  { radius, detail }: { radius?: boolean; detail: boolean },
+  { radius, detail, splits }: { radius?: boolean; detail: boolean; splits: boolean },
 ): AsyncIterable<Outcome> {
   const { signal } = session;
-  const options = { ...session.options(), detail };
+  const options = { ...session.options({ searches: radius || splits }), detail };
   if (radius) {
     for (const row of rows) {
       const search = await model.startRadius(problemAt(row), options);
@@ -109,13 +109,20 @@ export async function run(modelPath: string, given: Flags): Promise<void> {
         field('Property', single ? words : `for row ${rows[0]}, and likewise for the rest:\n${words}`),
       ].join('\n'),
     );
+    if (flags.radius) {
+      const size = transforms
+        ? 'a factor on these ranges'
+        : "this region's size, of which the above is only the first try";
+      say(field('Searching', `${size}; a certified verdict is for the largest size certified`));
+    }
     if (Object.keys(region).length === 0)
       note(field('Note', 'the region is the input alone; give --eps or another region'));
     const table = new RowTable(classNames);
     if (!single && !flags.json) print(`\n${table.heading()}`);
 
     const detail = Boolean(flags.partition) || (transforms && single && !flags.json && !flags.radius);
-    for await (const outcome of analyse(session, model, rows, problemAt, { radius: flags.radius, detail })) {
+    const splits = transforms || (region.noise?.kind === 'patch' && !region.noise.at);
+    for await (const outcome of analyse(session, model, rows, problemAt, { radius: flags.radius, detail, splits })) {
       if (session.signal.aborted && !single) break;
       const row = rows[table.tally.total] as number;
       const result =

@@ -5,7 +5,7 @@ type Capability = (typeof CAPABILITIES)[number];
 
 /** A theory's subsets are listed with it. */
 const ANSWERS: Record<Exclude<Capability, 'onnx-operators'>, string[]> = {
-  'onnx-opset-versions': ['8', '23'],
+  'onnx-opset-versions': ['7', '27'],
   'onnx-element-types': ['float32', 'float64', 'real'],
   'vnnlib-versions': ['1.0', '2.0'],
   'hidden-node-theories': ['NH'],

@@ -26,7 +26,7 @@ export function addAnalysisOptions(command: Command): Command {
         .choices(ARITHMETICS)
         .default('float32'),
     )
-    .option('--timeout <seconds>', 'the time allowed for each instance', positive)
+    .option('--timeout <seconds>', 'the time allowed for each search', positive)
     .option('--budget <work>', 'the work allowed for each instance, which is the same on every machine', nonNegative)
     .option('--threads <count>', 'default: one for each core', integerFrom(1))
     .option('--seed <number>', 'for the search for counterexamples', integerFrom(0))

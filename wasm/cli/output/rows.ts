@@ -17,6 +17,7 @@ export interface RowResult extends Report, Partial<Pick<RadiusReport, 'radius'>>
 
 const MOST_CELLS_SHOWN = 20;
 const MOST_CLASSES_SHOWN = 10;
+const CELL_WORDS = { certified: 'certified', falsified: 'holds a counterexample', unknown: 'open' };
 
 /** A single output is a score for class 1 against class 0, which the engine alone knows how to read. */
 const topClass = (output: number[]) => (output.length > 1 ? output.indexOf(Math.max(...output)) : undefined);
@@ -69,7 +70,7 @@ function partitionWords({ partition }: RowResult): string[] {
     .slice(0, MOST_CELLS_SHOWN)
     .map(({ ranges, verdict }) => [
       ...ranges.map(([from, to], index) => `${partition.parameters[index]?.name} ${figure(from)} to ${figure(to)}`),
-      verdict,
+      CELL_WORDS[verdict],
     ]);
   const more = cells.length > rows.length ? `\nand ${cells.length - rows.length} more; --json --partition has all` : '';
   return [field('Partition', alignColumns(rows) + more)];
@@ -101,6 +102,7 @@ export class RowTable {
   readonly tally = new Tally();
   private readonly classNames?: string[];
   private readonly widths: number[];
+  private readonly radii: number[] = [];
   private labelled = 0;
   private correct = 0;
   private certifiedCorrect = 0;
@@ -124,7 +126,9 @@ export class RowTable {
 
   add(result: RowResult | { error: string }): void {
     this.tally.add(result);
-    if ('error' in result || result.correct === null) return;
+    if ('error' in result) return;
+    if (result.radius) this.radii.push(result.radius.certified ?? 0);
+    if (result.correct === null) return;
     this.labelled += 1;
     this.correct += Number(result.correct);
     this.certifiedCorrect += Number(result.correct && result.verdict === 'certified');
@@ -147,6 +151,14 @@ export class RowTable {
   summary(): string[] {
     const { tally, labelled } = this;
     if (tally.total === 0) return [];
+    if (this.radii.length > 0) {
+      const radii = this.radii.toSorted((a, b) => a - b);
+      const at = (share: number) => boundFigure(radii[Math.floor(share * (radii.length - 1))] as number, 'lower');
+      return [
+        field('Radius', `certified up to ${at(0)} at least, ${at(0.5)} in the median and ${at(1)} at most`),
+        ...(labelled > 0 ? [field('Accuracy', share(this.correct, tally.total))] : []),
+      ];
+    }
     if (labelled === 0) {
       return [
         ...tally.fields(),
