@@ -12,16 +12,18 @@ BoxRegion::BoxRegion(Box outer, const Box& inner) : outer_(std::move(outer)), wi
   }
 }
 
-double BoxRegion::lowest(LinearForm form, std::span<double> where) const {
+double lowest_on(const Box& box, LinearForm form, std::span<double> where) {
   double sum = 0;
   for (std::size_t k = 0; k < form.inputs.size(); ++k) {
-    const Interval range = outer_[form.inputs[k]];
+    const Interval range = box[form.inputs[k]];
     const double end = form.coefficients[k] < 0 ? range.upper : range.lower;
     sum = add_down(sum, multiply_down(form.coefficients[k], end));
     if (!where.empty()) where[k] = end;
   }
   return sum;
 }
+
+double BoxRegion::lowest(LinearForm form, std::span<double> where) const { return lowest_on(outer_, form, where); }
 
 float BoxRegion::admit(std::size_t input, double value) const {
   // Written so that a NaN becomes the lower end.

@@ -4,6 +4,9 @@
 
 namespace polycert {
 
+/// As Region::lowest, on a box.
+double lowest_on(const Box& box, LinearForm form, std::span<double> where);
+
 /// A range for each input. The true ends, often decimals, are known only to lie between two boxes.
 class BoxRegion final : public Region {
  public:

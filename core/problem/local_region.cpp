@@ -6,13 +6,26 @@
 
 #include "numeric/input_error.hpp"
 #include "problem/box_region.hpp"
+#include "problem/budget_regions.hpp"
 #include "problem/stated_number.hpp"
+#include "problem/transforms/transformed_region.hpp"
 
 namespace polycert {
 namespace {
 
-/// Each place of a patch has a box of its own, at 32 bytes a value.
-constexpr double most_patch_values = 0x1p24;
+/// Each place of a patch keeps a box of its own, and with lighting or geometry its planes too.
+void check_patch_memory(const LocalInput& input, const RegionSpec& spec) {
+  constexpr double most_megabytes = 400;
+  const auto* patch = std::get_if<PatchNoise>(&spec.noise);
+  if (patch == nullptr || patch->at || !input.picture) return;
+  const Index places = (input.picture->width - patch->width + 1) * (input.picture->height - patch->height + 1);
+  const double megabytes = places * static_cast<double>(input.values.size()) * (spec.has_ranges() ? 128 : 32) / 1e6;
+  if (megabytes <= most_megabytes) return;
+  throw InputError(
+      std::format("a patch at each of {} places would take {:.0f} MB, over the limit of {} MB; give it "
+                  "one place",
+                  places, megabytes, most_megabytes));
+}
 
 /// Builds a box from enclosures of its ends, clipped to the picture's range.
 class BoxBuilder {
@@ -81,24 +94,37 @@ std::vector<RegionPtr> noise_regions(const LocalInput& input, const PatchNoise& 
 
   const Index columns = picture.width - noise.width + 1;
   const Index places = columns * (picture.height - noise.height + 1);
-  if (places * static_cast<double>(input.values.size()) > most_patch_values) {
-    throw InputError(std::format("a patch at each of {} places of {} values needs too much memory; give it one place",
-                                 places, input.values.size()));
-  }
   std::vector<RegionPtr> regions;
   regions.reserve(places);
   for (Index place = 0; place < places; ++place) regions.push_back(patch_at({place % columns, place / columns}));
   return regions;
 }
 
-std::vector<RegionPtr> noise_regions(const LocalInput&, const auto&) { throw InputError("unsupported kind of noise"); }
+std::vector<RegionPtr> noise_regions(const LocalInput& input, const BallNoise& noise) {
+  const RegionPtr enclosure = linf_box(input, {.eps = noise.eps}).build();
+  return {noise.eps == 0 ? enclosure : std::make_shared<BallRegion>(input, enclosure, noise)};
+}
+
+std::vector<RegionPtr> noise_regions(const LocalInput& input, const PixelNoise& noise) {
+  if (noise.pixels == 0) return noise_regions(input, LinfNoise{});
+  BoxBuilder box(input);
+  for (std::size_t i = 0; i < input.values.size(); ++i) box.set_free(i);
+  return {std::make_shared<PixelRegion>(input, box.build(), noise)};
+}
 
 }  // namespace
 
 std::vector<RegionPtr> make_regions(const LocalInput& input, const RegionSpec& spec) {
   validate(input, spec);
-  if (spec.has_ranges()) throw InputError("unsupported lighting or geometry");
-  return std::visit([&](const auto& noise) { return noise_regions(input, noise); }, spec.noise);
+  check_patch_memory(input, spec);
+  std::vector<RegionPtr> regions =
+      std::visit([&](const auto& noise) { return noise_regions(input, noise); }, spec.noise);
+  if (!spec.has_ranges()) return regions;
+  for (RegionPtr& region : regions) {
+    const auto scene = std::make_shared<const Scene>(input, spec, region);
+    region = std::make_shared<TransformedRegion>(scene, scene->whole);
+  }
+  return regions;
 }
 
 Query local_query(const LocalInput& input, const RegionSpec& spec, const std::shared_ptr<const UnsafeSet>& unsafe,

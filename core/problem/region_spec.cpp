@@ -34,9 +34,10 @@ void check_picture(const Picture& picture, const std::vector<double>& values) {
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (picture.range.contains(values[i])) continue;
-    throw InputError(std::format("input value {} is {}, outside the picture's range of {} to {}; rescale the picture "
-                                 "or state its range",
-                                 i, values[i], lower, upper));
+    throw InputError(
+        std::format("input value {} is {}, outside the picture's range of {} to {}; rescale the picture "
+                    "or state its range",
+                    i, values[i], lower, upper));
   }
 }
 
@@ -78,8 +79,8 @@ void check_noise(const LocalInput& input, const PixelNoise& /*noise*/) { require
 void check_noise(const LocalInput& input, const PatchNoise& noise) {
   const Picture& picture = require_picture(input, "a patch");
   if (noise.width == 0 || noise.height == 0) {
-    throw InputError(std::format("a patch of {} × {} pixels is empty; each side must be at least 1", noise.width,
-                                 noise.height));
+    throw InputError(
+        std::format("a patch of {} × {} pixels is empty; each side must be at least 1", noise.width, noise.height));
   }
   if (noise.width > picture.width || noise.height > picture.height) {
     throw InputError(std::format("a patch of {} × {} pixels is larger than the picture, which is {} × {}", noise.width,
