@@ -61,11 +61,11 @@ describe('limits', () => {
   });
 });
 
-describe('the digest', async () => {
-  const toy = await engines[0].load(toyOnnx);
-  const digest = async (problem, options = {}) => (await toy.verify(problem, options)).digest;
-  const plain = await digest(toyProblem);
+const toy = await engines[0].load(toyOnnx);
+const digest = async (problem, options = {}) => (await toy.verify(problem, options)).digest;
+const plain = await digest(toyProblem);
 
+describe('the digest', () => {
   test('ignores names, the order of keys, the sign of zero, detail and unused limits', async () => {
     expect(plain).toMatch(/^[0-9a-f]{64}$/);
     expect(await digest({ ...toyProblem, classNames: ['a', 'b'], featureNames: ['x', 'y'] })).toBe(plain);

@@ -1,4 +1,5 @@
-declare module '#engine/*' {
-  const instantiate: import('./native.ts').Instantiate;
-  export default instantiate;
-}
+/** Either of Emscripten's outputs in dist/engine. */
+import type { Instantiate } from './native.ts';
+
+declare const instantiate: Instantiate;
+export default instantiate;
