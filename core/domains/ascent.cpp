@@ -8,6 +8,9 @@
 namespace polycert {
 namespace {
 
+/// On a large network a run is cut short, so that a search stays quick to cancel.
+constexpr Ticks longest_run = 60'000'000;
+
 const double mean_memory = KNOB("B1", 0.6);
 const double square_memory = KNOB("B2", 0.9);
 
@@ -77,6 +80,7 @@ template <class T>
 PerLane<T> Ascent<T>::run(const Schedule& schedule, const PerLane<T>& target) {
   PerLane<T> best;
   best.fill(-infinity);
+  const Ticks end = ticks_spent() + longest_run;
   double rate = schedule.rate;
   double mean_weight = 0;
   double square_weight = 0;
@@ -87,7 +91,7 @@ PerLane<T> Ascent<T>::run(const Schedule& schedule, const PerLane<T>& target) {
       best[lane] = std::max(best[lane], bound[lane]);
       is_reached &= term_counts_[lane] == 0 || best[lane] > target[lane];
     }
-    const bool is_last = count == schedule.passes;
+    const bool is_last = count == schedule.passes || (count > 1 && ticks_spent() > end);
     if (is_reached || (is_last && !schedule.ends_with_gradient)) break;
     mean_weight = (mean_weight * mean_memory) + 1;
     square_weight = (square_weight * square_memory) + 1;

@@ -7,7 +7,7 @@ namespace polycert {
 
 template <class T>
 Goal<T>::Goal(Graph<T> network, LayerId outputs, std::shared_ptr<const UnsafeSet> unsafe)
-    : unsafe_(std::move(unsafe)), outputs_(outputs), graph_(std::move(network)) {
+    : unsafe_(std::move(unsafe)), graph_(std::move(network)) {
   Affine affine;
   double absolute_error = 0;
   for (const auto& [source, terms] : {std::pair{outputs, &Constraint::outputs}, {0, &Constraint::inputs}}) {

@@ -22,12 +22,10 @@ class Goal {
 
   [[nodiscard]] const Graph<T>& graph() const { return graph_; }
   [[nodiscard]] LayerId id() const { return static_cast<LayerId>(graph_.size() - 1); }
-  [[nodiscard]] LayerId outputs() const { return outputs_; }
   [[nodiscard]] const UnsafeSet& unsafe() const { return *unsafe_; }
 
  private:
   std::shared_ptr<const UnsafeSet> unsafe_;
-  LayerId outputs_;
   Layer layer_;
   Node<T> node_;
   Graph<T> graph_;

@@ -20,14 +20,14 @@ constexpr std::size_t most_cells = 50'000;
 
 template <class T>
 Agenda<T>::Agenda(const Model& model, const Query& query, Options options)
-    : request_{.model = &model, .query = &query, .options = options, .graph = model.graph<T>()},
+    : request_{.model = &model, .query = &query, .options = options, .graph = model.graph<T>(), .top_class = TopClass::recognise(model.network(), query)},
       unbounded_cases_(query.cases.size()) {
   for (Index index = 0; index < query.cases.size(); ++index) {
     const typename Part<T>::Place place{.case_index = index,
                                         .share = 1 / static_cast<double>(query.cases.size()),
                                         .keeps_pass = index == 0 && options.detail};
     const auto& [region, unsafe] = query.cases[index];
-    queues_[0].push_back(std::make_unique<Part<T>>(Task<T>{&request_, region, nullptr}, unsafe, place, -infinity));
+    queues_[0].push_back(std::make_unique<Part<T>>(Task<T>{&request_, region, unsafe, nullptr}, place, -infinity));
   }
   request_.reference = query.reference.empty() ? query.cases.front().region->centre().input : query.reference;
 }
@@ -123,6 +123,11 @@ Report Agenda<T>::report() const {
     }
   }
   report.margin = all.margin;
+  if (const auto& top_class = request_.top_class) {
+    report.margin = top_class->margin_of_outputs(report.margin);
+    // One rival's lead says nothing of the outputs while another may be far ahead.
+    for (double& margin : report.margins) margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0));
+  }
   report.settled = std::min(all.settled, 1.0);
   report.subproblems = all.subproblems;
   if (unbounded_cases_ == 0 && has_outputs_) report.bounds = outputs_;
@@ -135,7 +140,7 @@ Report Agenda<T>::report() const {
     report.reason = Reason::none;
     report.counterexample = all.witness->counterexample;
     report.margin = std::min(report.margin, 0.0);
-  } else if (is_finished() && all.margin > 0) {
+  } else if (is_finished() && report.margin > 0) {
     report.verdict = Verdict::certified;
     report.reason = Reason::none;
     report.settled = 1;

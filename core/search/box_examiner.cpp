@@ -8,6 +8,7 @@ namespace {
 
 /// How many halvings per input pass between tests of whether rounding alone keeps a box open.
 constexpr int halvings_between_point_tests = 10;
+constexpr int combining_steps = 30;
 
 /// Appends boxes that cover `whole` but for `kept`.
 void add_margins(const Box& whole, const Box& kept, std::vector<Box>& boxes) {
@@ -50,13 +51,8 @@ void BoxExaminer<T>::bound_panel(std::span<const Index> constraints) {
     if (substitution.is_gathered() && !bounds.graph[substitution.front()]->template as<Affine>()) concretise();
   }
   concretise();
-  const Panel<T>& panel = substitution.panel(0);
-  const PerLane<T> offset = substitution.offset();
   for (std::size_t lane = 0; lane < constraints.size(); ++lane) {
-    LinearBound& bound = linear_[constraints[lane]];
-    bound.constant = offset[lane];
-    bound.slopes.assign(bounds.graph[0]->size(), 0);
-    for (Index k = 0; k < panel.size; ++k) bound.slopes[panel.neurons[k]] = panel.values[k][lane];
+    read_linear_bound(substitution, lane, bounds.graph[0]->size(), linear_[constraints[lane]]);
   }
   last_panel_.assign(constraints.begin(), constraints.end());
 }
@@ -93,7 +89,7 @@ void BoxExaminer<T>::drop_closed_clauses(InputBox<T>& box, BoxFindings<T>& findi
       bounds.push_back(&linear_[k]);
     }
     clipped = box.ranges;
-    const bool is_open = margin <= 0 && clip(clipped, bounds);
+    const bool is_open = margin <= 0 && clip(clipped, bounds, combining_steps);
     if (margin > 0 || !is_open || clipped != box.ranges) {
       findings.closed_margin = std::min(findings.closed_margin, margin > 0 ? margin : clipping_margin);
     }

@@ -152,13 +152,12 @@ auto Brancher<T>::shortlist(const Tuning<T>& tuning, std::span<const Subproblem<
   spend(Ticks{50} * knobs_->size());
 
   std::vector<std::vector<Choice>> lists(subproblems.size());
-  const auto wanted = static_cast<std::size_t>(KNOB("CAND", 4));
   for (std::size_t lane = 0; lane < subproblems.size(); ++lane) {
     if (subproblems[lane].is_closed()) continue;
     std::vector<Choice>& list = lists[lane];
     const T typical = total[lane] / static_cast<T>(knobs_->size() + 1);
     const auto consider = [&](std::optional<Index> knob) {
-      if (!knob || list.size() == wanted || std::ranges::contains(list, *knob, &Choice::knob)) return;
+      if (!knob || list.size() == candidates_ || std::ranges::contains(list, *knob, &Choice::knob)) return;
       if (const auto choice = propose(tuning, subproblems[lane], lane, *knob, typical)) list.push_back(*choice);
     };
     for (std::size_t rank = 0; rank < Leaders<T>::count; ++rank) {
@@ -220,6 +219,42 @@ void Brancher<T>::bound(std::span<Subproblem<T>> subproblems, Schedule schedule,
   const auto lists = shortlist(ascent.tuning(), subproblems);
   if (corners != nullptr) *corners = ascent.minimising_inputs();
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) look_ahead(ascent, subproblems[lane], lists[lane]);
+}
+
+template <class T>
+std::vector<LinearBound> Brancher<T>::linearise(const Subproblem<T>& subproblem) const {
+  struct Limit {
+    LayerId layer;
+    Index neuron;
+    T sign;
+    double end;  ///< sign * neuron is at most this.
+  };
+  std::vector<Limit> limits;
+  for (const auto& term : subproblem.terms) limits.push_back({id_, term.neuron, 1, 0});
+  Subproblem<T> plain = subproblem;
+  for (auto& split : plain.splits) {
+    split.multiplier = 0;
+    const Knob<T>& knob = (*knobs_)[split.knob];
+    const LayerId source = bounds_->graph[knob.layer]->sources[0];
+    if (split.lower > knob.lower) limits.push_back({source, knob.neuron, -1, -split.lower});
+    if (split.upper < knob.upper) limits.push_back({source, knob.neuron, 1, split.upper});
+  }
+  auto& ascent = scratch<Ascent<T>>();
+  load(ascent, std::vector<const Subproblem<T>*>(Lanes<T>::count, &plain));
+  auto& rows = scratch<Substitution<T>>();
+  std::vector<LinearBound> bounds(limits.size());
+  for (std::size_t first = 0; first < limits.size(); first += Lanes<T>::count) {
+    const auto panel = std::span(limits).subspan(first, std::min(Lanes<T>::count, limits.size() - first));
+    rows.start(*bounds_, &ascent.tuning());
+    for (std::size_t lane = 0; lane < panel.size(); ++lane) rows.seed(panel[lane].layer, panel[lane].neuron, lane, panel[lane].sign);
+    while (rows.front() > 0) rows.step();
+    for (std::size_t lane = 0; lane < panel.size(); ++lane) {
+      LinearBound& bound = bounds[first + lane];
+      read_linear_bound(rows, lane, bounds_->graph[0]->size(), bound);
+      bound.constant = add_down(bound.constant, -panel[lane].end);
+    }
+  }
+  return bounds;
 }
 
 template class Brancher<float>;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "domains/ascent.hpp"
+#include "search/clipping.hpp"
 
 namespace polycert {
 
@@ -38,7 +39,6 @@ struct Subproblem {
   std::vector<Split> splits{};
   std::vector<std::int8_t> alphas{};  ///< Where the ascent ended; empty for DeepPoly's lines.
   Choice choice{};                    ///< No knob if nothing is left to split.
-  int retries = 0;                    ///< How often it was bounded again for want of a split.
 
   [[nodiscard]] bool is_closed() const { return bound > target; }
   [[nodiscard]] bool can_split() const { return choice.knob != Knobs<T>::none; }
@@ -48,13 +48,16 @@ struct Subproblem {
 template <class T>
 class Brancher {
  public:
-  /// Rows are over layer `id`. `bounds` and `knobs` must outlive it.
-  Brancher(const Bounds<T>& bounds, const Knobs<T>& knobs, LayerId id) : bounds_(&bounds), knobs_(&knobs), id_(id) {}
+  /// Rows are over layer `id`, and each split is the best of `candidates`. `bounds` and `knobs` must outlive it.
+  Brancher(const Bounds<T>& bounds, const Knobs<T>& knobs, LayerId id, std::size_t candidates)
+      : bounds_(&bounds), knobs_(&knobs), id_(id), candidates_(candidates) {}
 
   /// Raises the bounds of at most a panel of subproblems. If `will_split`, those that stay open get a
   /// choice. Unless null, `corners` receives the input at which each one's bound is reached.
   void bound(std::span<Subproblem<T>> subproblems, Schedule schedule, bool will_split,
              std::vector<std::vector<double>>* corners = nullptr) const;
+  /// Linear bounds over the input that are all at most zero wherever the subproblem's terms are.
+  [[nodiscard]] std::vector<LinearBound> linearise(const Subproblem<T>& subproblem) const;
   /// Appends the two halves that `parent`'s choice makes.
   void split(const Subproblem<T>& parent, std::vector<Subproblem<T>>& halves) const;
 
@@ -74,6 +77,7 @@ class Brancher {
   const Bounds<T>* bounds_;
   const Knobs<T>* knobs_;
   LayerId id_;
+  std::size_t candidates_;
 };
 
 }  // namespace polycert

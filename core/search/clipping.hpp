@@ -3,15 +3,19 @@
 #include <span>
 #include <vector>
 
-#include "numeric/interval.hpp"
+#include "domains/substitution.hpp"
+#include "search/feasibility.hpp"
 
 namespace polycert {
 
-/// A violation is at least slopes · x + constant, for every x in the box that it was derived on.
-struct LinearBound {
-  std::vector<double> slopes;
-  double constant = 0;
-};
+/// What `rows`, taken down to the input, has found in one lane.
+template <class T>
+void read_linear_bound(const Substitution<T>& rows, std::size_t lane, Index inputs, LinearBound& bound) {
+  const Panel<T>& panel = rows.panel(0);
+  bound.constant = rows.offset()[lane];
+  bound.slopes.assign(inputs, 0);
+  for (Index k = 0; k < panel.size; ++k) bound.slopes[panel.neurons[k]] = panel.values[k][lane];
+}
 
 /// What clipping removes is farther than this from being unsafe, which is then the proof's margin.
 inline constexpr double clipping_margin = 0x1p-40;
@@ -20,7 +24,7 @@ inline constexpr double clipping_margin = 0x1p-40;
 double lowest_on(const LinearBound& bound, const Box& box);
 
 /// Shrinks `box` around its points at which all of `bounds` may be at most `clipping_margin`.
-/// False if it has none. Several bounds are also tried in combination, as a linear programme would.
-bool clip(Box& box, std::span<const LinearBound* const> bounds);
+/// False if it has none. Several bounds are also tried in combination, found in up to `steps` steps.
+bool clip(Box& box, std::span<const LinearBound* const> bounds, int steps);
 
 }  // namespace polycert

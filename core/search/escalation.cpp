@@ -10,6 +10,7 @@ namespace {
 
 /// The attack's share of the work.
 constexpr double attack_share = 0.08;
+constexpr Ticks shortest_turn = 10'000'000;
 
 /// Halving inputs converges whatever the network, but takes a number of boxes exponential in their count.
 template <class T>
@@ -57,7 +58,7 @@ template <class T>
 void Escalation<T>::finish_tightening() {
   const auto tightening = std::exchange(tightening_, nullptr);
   if (tightening->has_failed()) {
-    neurons_gave_up_ = true;
+    neurons_gave_up_ = Reason::rounding;
     return;
   }
   known_ = tightening->knowledge();
@@ -67,10 +68,9 @@ void Escalation<T>::finish_tightening() {
   if (margin > 0) return;
 
   // A tree that was grown on nearly as good bounds is worth more than a fresh one.
-  const bool is_worth_restarting = !neurons_ || neurons_->standing().gave_up != Reason::none ||
-                                   margin > root_margin_ * KNOB("RESTART", 0.85);
-  const Ticks cost = neuron_ticks_ - round_began_;
-  next_round_ = neuron_ticks_ + static_cast<Ticks>(static_cast<double>(cost) * (is_worth_restarting ? KNOB("BAB", 3) : KNOB("BAB2", 30)));
+  const bool is_worth_restarting = !neurons_ || margin > root_margin_ * KNOB("RESTART", 0.85);
+  turn_ = static_cast<double>(neuron_ticks_ - round_began_ + shortest_turn) * (is_worth_restarting ? 1 : KNOB("BAB2", 10));
+  searched_ = 0;
   if (!is_worth_restarting) return;
   if (neurons_) past_subproblems_ += neurons_->standing().subproblems;
   neurons_.reset();
@@ -82,7 +82,12 @@ void Escalation<T>::finish_tightening() {
 
 template <class T>
 void Escalation<T>::step_neurons() {
-  if (!tightening_ && neuron_ticks_ >= next_round_) {
+  // The more of its tree a search has closed, the longer it may go on before the next, dearer tightening.
+  const auto has_had_its_turn = [this] {
+    const double turn = turn_ * (KNOB("BAB", 0.2) + (KNOB("BABS", 8) * neurons_->standing().settled));
+    return static_cast<double>(searched_) > turn;
+  };
+  if (!tightening_ && (!neurons_ || has_had_its_turn())) {
     const int splits = round_ == 0 ? 0 : static_cast<int>(KNOB("SPLITS", 4)) << std::min(2 * (round_ - 1), 8);
     tightening_ = std::make_shared<Tightening<T>>(task_, known_, splits);
     round_began_ = neuron_ticks_;
@@ -93,9 +98,11 @@ void Escalation<T>::step_neurons() {
     if (tightening_->is_done()) finish_tightening();
     return;
   }
+  const Ticks before = ticks_spent();
   neurons_->step();
+  searched_ += ticks_spent() - before;
   absorb(neurons_->standing());
-  neurons_gave_up_ = neurons_->standing().gave_up != Reason::none;
+  neurons_gave_up_ = neurons_->standing().gave_up;
 }
 
 template <class T>
@@ -116,10 +123,10 @@ void Escalation<T>::step() {
   } else if (can_split_neurons()) {
     charged(neuron_ticks_, &Escalation::step_neurons);
   } else {
-    standing_.gave_up = inputs_ || !known_.bounds ? Reason::rounding : Reason::imprecise;
+    standing_.gave_up = known_.bounds ? neurons_gave_up_ : Reason::rounding;
   }
   // Input splitting gives up only where even a single point cannot be certified.
-  if (inputs_ && !can_split_inputs()) neurons_gave_up_ = true;
+  if (inputs_ && !can_split_inputs()) neurons_gave_up_ = Reason::rounding;
   standing_.subproblems = past_subproblems_ + (inputs_ ? inputs_->standing().subproblems : 0) +
                           (neurons_ ? neurons_->standing().subproblems : 0);
 }

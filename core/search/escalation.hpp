@@ -26,7 +26,7 @@ class Escalation {
   void step_neurons();
   void finish_tightening();
   void absorb(const Standing& other);
-  [[nodiscard]] bool can_split_neurons() const { return known_.bounds && !neurons_gave_up_; }
+  [[nodiscard]] bool can_split_neurons() const { return known_.bounds && neurons_gave_up_ == Reason::none; }
   [[nodiscard]] bool can_split_inputs() const { return inputs_ && inputs_->standing().gave_up == Reason::none; }
 
   Task<T> task_;
@@ -38,7 +38,7 @@ class Escalation {
   std::shared_ptr<Tightening<T>> tightening_;
   std::unique_ptr<NeuronSearch<T>> neurons_;
   double input_share_ = 0;
-  bool neurons_gave_up_ = false;
+  Reason neurons_gave_up_ = Reason::none;
   int round_ = 0;
   double root_margin_ = -infinity;  ///< Of the bounds that `neurons_` works on.
   std::uint64_t past_subproblems_ = 0;
@@ -46,8 +46,9 @@ class Escalation {
   Ticks attack_ticks_ = 0;
   Ticks input_ticks_ = 0;
   Ticks neuron_ticks_ = 0;
-  Ticks round_began_ = 0;
-  Ticks next_round_ = 0;
+  Ticks round_began_ = 0;  ///< When the last tightening began.
+  Ticks searched_ = 0;     ///< Since it ended.
+  double turn_ = 0;        ///< The measure of how long to search before the next.
 };
 
 }  // namespace polycert

@@ -10,15 +10,21 @@ namespace {
 
 constexpr std::size_t heap_bytes = 200'000'000;
 constexpr std::size_t most_jobs = 32;
-constexpr int most_retries = 3;
 constexpr std::size_t most_abandoned = 64;
 
 Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("BP", 10)), .rate = KNOB("BR", 0.2), .decay = KNOB("BD", 0.85)}; }
 
-/// With nothing left to split, a subproblem is a linear programme, and only a longer ascent decides it.
-Schedule patient_schedule(int retries) {
-  const int passes = 40 << (2 * retries);
-  return {.passes = passes, .rate = 0.4, .decay = 1 - (4.0 * (retries + 1) / passes)};
+constexpr Schedule root_schedule{.passes = 40, .rate = 0.4, .decay = 0.9};
+/// For a subproblem with nothing to split that its linear bounds do not decide, as on a ball.
+constexpr Schedule last_schedule{.passes = 1000, .rate = 0.4, .decay = 0.99};
+constexpr double leaf_ticks = 1e7;
+
+/// Whether splitting activations can make the layer exactly linear.
+template <class T>
+bool is_piecewise_linear(const Node<T>* node) {
+  const auto* elementwise = node->template as<Elementwise>();
+  if (elementwise != nullptr) return std::ranges::all_of(elementwise->functions, &Activation::is_piecewise_linear);
+  return node->template as<Affine>() || node->template as<Input>();
 }
 
 constexpr auto is_higher = [](const auto& a, const auto& b) { return a.bound > b.bound; };
@@ -30,7 +36,7 @@ NeuronSearch<T>::NeuronSearch(const Task<T>& task, std::shared_ptr<const Tighten
                               const Clauses& clauses, Attack<T>& attack)
     : task_(task),
       tightening_(std::move(tightening)),
-      brancher_(tightening_->bounds(), tightening_->knobs(), task.goal->id()),
+      brancher_(tightening_->bounds(), tightening_->knobs(), task.goal->id(), static_cast<std::size_t>(KNOB("CAND", 4))),
       attack_(&attack),
       capacity_(heap_bytes / (tightening_->knobs().size() + 1500)),
       closed_margin_(clauses.closed_margin) {
@@ -62,7 +68,7 @@ auto NeuronSearch<T>::take_jobs() -> std::vector<Job> {
   std::vector<Job> jobs;
   while (jobs.size() < wanted && !unbounded_.empty()) {
     Job& job = jobs.emplace_back();
-    job.schedule = patient_schedule(unbounded_.back().retries);
+    job.schedule = root_schedule;
     job.looks = true;
     while (job.subproblems.size() < Lanes<T>::count && !unbounded_.empty()) {
       job.subproblems.push_back(std::move(unbounded_.back()));
@@ -88,6 +94,30 @@ void NeuronSearch<T>::run(Job& job) const {
     job.points.push_back(task_.region->nearest(corners[lane]));
     if (!job.subproblems[lane].is_closed()) job.found.offer(task_.judge().examine(*task_.region, job.points.back()));
   }
+  for (Subproblem<T>& subproblem : job.subproblems) {
+    if (!subproblem.is_closed() && !subproblem.can_split() && !job.found.witness) decide(subproblem, job.found);
+  }
+}
+
+/// With nothing left to split, a subproblem is a linear programme.
+template <class T>
+void NeuronSearch<T>::decide(Subproblem<T>& leaf, Standing& found) const {
+  const std::vector<LinearBound> limits = brancher_.linearise(leaf);
+  std::vector<const LinearBound*> list;
+  for (const LinearBound& limit : limits) list.push_back(&limit);
+  const LayerBounds<T>& input = tightening_->bounds().layers[0];
+  Box box;
+  for (Index i = 0; i < input.lower.size(); ++i) box.push_back(input.at(i));
+  const auto steps = static_cast<int>(std::clamp(leaf_ticks / static_cast<double>(4 * list.size() * box.size()), 50.0, 2e4));
+  if (!clip(box, list, steps)) {
+    leaf.bound = clipping_margin;
+    return;
+  }
+  for (const double depth : {1e-2, 1e-4, 1e-6, 0.0}) {
+    found.offer(task_.judge().examine(*task_.region, task_.region->nearest(seek_feasible(box, list, steps, depth).point)));
+    if (found.witness) return;
+  }
+  brancher_.bound({&leaf, 1}, last_schedule, false);
 }
 
 template <class T>
@@ -100,8 +130,6 @@ void NeuronSearch<T>::file(Subproblem<T> subproblem) {
     std::ranges::push_heap(heap_, is_higher);
   } else if (subproblem.can_split()) {
     stack_.push_back(std::move(subproblem));
-  } else if (subproblem.retries++ < most_retries) {
-    unbounded_.push_back(std::move(subproblem));
   } else {
     abandoned_margin_ = std::min(abandoned_margin_, subproblem.bound);
     ++abandoned_;
@@ -130,7 +158,10 @@ void NeuronSearch<T>::step() {
   }
   standing_.margin = margin;
   const bool is_exhausted = heap_.empty() && stack_.empty() && unbounded_.empty();
-  if (abandoned_ >= most_abandoned || (abandoned_ > 0 && is_exhausted)) standing_.gave_up = Reason::imprecise;
+  if (abandoned_ >= most_abandoned || (abandoned_ > 0 && is_exhausted)) {
+    const bool leaves_are_exact = task_.region->is_box() && std::ranges::all_of(task_.goal->graph(), is_piecewise_linear<T>);
+    standing_.gave_up = leaves_are_exact ? Reason::rounding : Reason::imprecise;
+  }
 }
 
 template class NeuronSearch<float>;

@@ -31,6 +31,7 @@ class NeuronSearch {
 
   [[nodiscard]] std::vector<Job> take_jobs();
   void run(Job& job) const;
+  void decide(Subproblem<T>& leaf, Standing& found) const;
   void file(Subproblem<T> subproblem);
   Subproblem<T> pop();
 
@@ -38,7 +39,7 @@ class NeuronSearch {
   std::shared_ptr<const Tightening<T>> tightening_;
   Brancher<T> brancher_;
   Attack<T>* attack_;
-  std::vector<Subproblem<T>> unbounded_;  ///< Roots, and those with nothing to split that need more passes.
+  std::vector<Subproblem<T>> unbounded_;  ///< One root per clause, until it has been bounded.
   std::vector<Subproblem<T>> heap_;       ///< The lowest bound on top.
   std::vector<Subproblem<T>> stack_;      ///< Once the heap is full, the search goes depth first.
   std::size_t capacity_;

@@ -6,8 +6,8 @@
 namespace polycert {
 
 template <class T>
-Part<T>::Part(Task<T> task, std::shared_ptr<const UnsafeSet> unsafe, Place place, double margin)
-    : task_(std::move(task)), unsafe_(std::move(unsafe)), place_(place), standing_{.margin = margin} {}
+Part<T>::Part(Task<T> task, Place place, double margin)
+    : task_(std::move(task)), place_(place), standing_{.margin = margin} {}
 
 template <class T>
 void Part<T>::step() {
@@ -28,8 +28,8 @@ template <class T>
 void Part<T>::step_pass() {
   const Request<T>& request = *task_.request;
   if (!pass_) {
-    if (!task_.goal) task_.goal = std::make_shared<Goal<T>>(request.graph, request.outputs(), unsafe_);
-    known_.violations.assign(unsafe_->constraints.size(), -infinity);
+    if (!task_.goal) task_.goal = request.goal_for(task_.unsafe);
+    known_.violations.assign(task_.unsafe->constraints.size(), -infinity);
     pass_ = std::make_unique<Propagation<T>>(task_.setting());
     pass_->start(task_.region->box(), task_.region.get());
     pass_->finish_with_rows(place_.is_whole_case ? std::optional(request.outputs()) : std::nullopt);
@@ -67,7 +67,7 @@ void Part<T>::step_optimiser() {
 
 template <class T>
 void Part<T>::learn(const Bounds<T>& bounds) {
-  const double margin = distance_from_holding(unsafe_->formula, [&](Index k) { return known_.violations[k]; });
+  const double margin = distance_from_holding(task_.unsafe->formula, [&](Index k) { return known_.violations[k]; });
   standing_.margin = std::max(standing_.margin, margin);
   if (place_.keeps_pass) kept_pass_ = std::make_unique<Bounds<T>>(bounds);
   if (!place_.is_whole_case) return;
@@ -112,14 +112,14 @@ bool Part<T>::divide() {
     const Place place{.case_index = place_.case_index,
                       .share = place_.share / static_cast<double>(regions.size()),
                       .is_whole_case = false};
-    children_.push_back(std::make_unique<Part>(Task<T>{task_.request, region, task_.goal}, unsafe_, place, standing_.margin));
+    children_.push_back(std::make_unique<Part>(Task<T>{task_.request, region, task_.unsafe, task_.goal}, place, standing_.margin));
   }
   return !regions.empty();
 }
 
 template <class T>
 void Part<T>::step_attack() {
-  if (!attack_) attack_ = std::make_unique<Attack<T>>(task_, open_clauses(unsafe_->formula, known_.violations).open);
+  if (!attack_) attack_ = std::make_unique<Attack<T>>(task_, open_clauses(task_.unsafe->formula, known_.violations).open);
   const std::optional<Witness> found = attack_->step();
   if (!found && attack_->rounds_done() < attack_->rounds_per_sweep()) return;
   standing_.offer(found);

@@ -22,8 +22,8 @@ class Part {
     bool keeps_pass = false;  ///< For the report's detail.
   };
 
-  /// `margin` is already proved for it. `goal` may be left null in `task`; it is then made from `unsafe`.
-  Part(Task<T> task, std::shared_ptr<const UnsafeSet> unsafe, Place place, double margin);
+  /// `margin` is already proved for it.
+  Part(Task<T> task, Place place, double margin);
 
   void step();
   /// Narrower parts that replace this one, once it is done.
@@ -51,7 +51,6 @@ class Part {
   bool divide();
 
   Task<T> task_;
-  std::shared_ptr<const UnsafeSet> unsafe_;
   Place place_;
   Stage stage_ = Stage::bounding;
   Standing standing_;

@@ -8,6 +8,7 @@
 #include "domains/goal.hpp"
 #include "domains/propagation.hpp"
 #include "search/report.hpp"
+#include "search/top_class.hpp"
 #include "search/witness.hpp"
 
 namespace polycert {
@@ -21,7 +22,13 @@ struct Request {
   Graph<T> graph;
   std::vector<float> reference;
   Outputs prediction;  ///< At the reference point.
+  std::optional<TopClass> top_class;
 
+  /// What the techniques rule out in order to rule out `unsafe`.
+  [[nodiscard]] std::shared_ptr<const Goal<T>> goal_for(const std::shared_ptr<const UnsafeSet>& unsafe) const {
+    return top_class ? std::make_shared<Goal<T>>(graph, model->network().scores, top_class->on_scores(*unsafe))
+                     : std::make_shared<Goal<T>>(graph, outputs(), unsafe);
+  }
   /// The layer that the query's outputs are.
   [[nodiscard]] LayerId outputs() const { return query->on_scores ? model->network().scores : model->network().output; }
 };
@@ -49,12 +56,13 @@ template <class T>
 struct Task {
   const Request<T>* request = nullptr;
   RegionPtr region;
-  std::shared_ptr<const Goal<T>> goal;
+  std::shared_ptr<const UnsafeSet> unsafe;  ///< As it was asked.
+  std::shared_ptr<const Goal<T>> goal;      ///< Null until work on it begins.
 
   [[nodiscard]] Bounds<T> setting() const {
     return setting_for(goal->graph(), request->model->network(), request->options);
   }
-  [[nodiscard]] Judge judge() const { return {*request->model, *request->query, goal->unsafe()}; }
+  [[nodiscard]] Judge judge() const { return {*request->model, *request->query, *unsafe}; }
 };
 
 /// What has been proved of a task, and is passed from each technique to the next.

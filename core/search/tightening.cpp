@@ -9,9 +9,9 @@
 namespace polycert {
 namespace {
 
-Schedule neuron_schedule() { return {.passes = static_cast<int>(KNOB("NP", 6)), .rate = KNOB("NR", 0.5), .decay = KNOB("ND", 0.75)}; }
+Schedule neuron_schedule() { return {.passes = static_cast<int>(KNOB("NP", 5)), .rate = KNOB("NR", 0.5), .decay = KNOB("ND", 0.75)}; }
 Schedule goal_schedule() { return {.passes = static_cast<int>(KNOB("GP", 30)), .rate = 0.4, .decay = 0.92}; }
-Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("SP", 6)), .rate = KNOB("SR", 0.2), .decay = KNOB("SD", 0.8)}; }
+Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("SP", 2)), .rate = KNOB("SR", 0.2), .decay = KNOB("SD", 0.8)}; }
 
 constexpr auto is_higher = [](const auto& a, const auto& b) { return a.bound > b.bound; };
 
@@ -69,14 +69,14 @@ void Tightening<T>::begin(Batch& batch) const {
                      .target = target_of(row)});
   }
   batch.splits_left = is_goal ? 0 : splits_;
-  Brancher<T>(bounds(), knobs_, id).bound(roots, is_goal ? goal_schedule() : neuron_schedule(), batch.splits_left > 0);
+  Brancher<T>(bounds(), knobs_, id, 1).bound(roots, is_goal ? goal_schedule() : neuron_schedule(), batch.splits_left > 0);
   for (Subproblem<T>& root : roots) batch.trees.push_back({.open = {std::move(root)}});
 }
 
 /// Splits the lowest subproblem of each row that is still worth it.
 template <class T>
 void Tightening<T>::deepen(Batch& batch) const {
-  const Brancher<T> brancher(bounds(), knobs_, propagation_.layer());
+  const Brancher<T> brancher(bounds(), knobs_, propagation_.layer(), 1);
   // A neuron's two rows are neighbours. Once either shows the sign, the other hardly matters.
   std::array<bool, Lanes<T>::count / 2> is_settled{};
   for (std::size_t k = 0; k < batch.trees.size(); ++k) is_settled[k / 2] |= batch.trees[k].open.front().is_closed();
