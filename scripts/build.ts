@@ -27,10 +27,21 @@ export async function buildEngine(): Promise<void> {
   });
 }
 
-async function bundle(options: InputOptions): Promise<OutputChunk[]> {
+/** What nearly every command imports goes into two files, since Node takes a millisecond or two for each. */
+const startUpChunks = [
+  { name: 'api', test: /wasm[\\/]api[\\/]|package\.json$/ },
+  { name: 'command', test: /cli[\\/](?:session|files|models|options|output)/ },
+];
+
+async function bundle(options: InputOptions, groups: typeof startUpChunks = []): Promise<OutputChunk[]> {
   const { rolldown } = await import('rolldown');
   const build = await rolldown({ cwd: root, external: /^#engine\//, ...options });
-  const { output } = await build.generate({ format: 'es', minify: 'dce-only', comments: { jsdoc: false } });
+  const { output } = await build.generate({
+    format: 'es',
+    minify: 'dce-only',
+    comments: { jsdoc: false },
+    codeSplitting: { groups },
+  });
   await build.close();
   // Entries last, so that what they import is already there.
   const chunks = output.filter((file) => file.type === 'chunk').sort((a, b) => Number(a.isEntry) - Number(b.isEntry));
@@ -44,7 +55,7 @@ async function bundle(options: InputOptions): Promise<OutputChunk[]> {
 /** The command and the API, for Node and for browsers. */
 export function buildLibrary(): Promise<OutputChunk[]> {
   return exclusively(join(root, 'build', 'library'), async () => [
-    ...(await bundle({ platform: 'node', input: { cli: 'wasm/cli/bin.ts', node: 'wasm/api/node.ts' } })),
+    ...(await bundle({ platform: 'node', input: { cli: 'wasm/cli/bin.ts', node: 'wasm/api/node.ts' } }, startUpChunks)),
     ...(await bundle({ platform: 'browser', input: { browser: 'wasm/api/browser.ts' } })),
     ...(await bundle({ platform: 'browser', input: { worker: 'wasm/api/worker.ts' } })),
   ]);

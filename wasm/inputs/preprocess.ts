@@ -22,6 +22,8 @@ function measure(samples: Samples): Spread {
   let whole = true;
   for (let index = 0; index < samples.count; index++) {
     const row = samples.row(index);
+    // Once black and white are seen, bytes can add nothing.
+    if (row instanceof Uint8Array && greatest >= BYTE_WHITE && least <= 0) continue;
     for (let at = 0; at < row.length; at++) {
       const value = row[at] as number;
       if (value < least) least = value;
@@ -106,10 +108,10 @@ function pictureConversion(
   }
   const mirror = range && invert ? (range[0] + range[1]) * scale : null;
   const convert = (row: ArrayLike<number>) => {
-    const values: number[] = [];
-    for (const source of sources) {
-      const value = row[source] as number;
-      values.push((mirror === null ? value : mirror - value) / scale);
+    const values = new Array<number>(sources.length);
+    for (let at = 0; at < sources.length; at++) {
+      const value = row[sources[at] as number] as number;
+      values[at] = (mirror === null ? value : mirror - value) / scale;
     }
     return values;
   };
