@@ -40,7 +40,7 @@ export const requests: Record<string, Request> = {
   patch: { problem: digitIn({ noise: { kind: 'patch', width: 2, height: 2, at: { x: 3, y: 4 } } }) },
   'patch anywhere': { problem: digitIn({ noise: { kind: 'patch', width: 2, height: 1 } }) },
   lighting: { problem: digitIn({ lighting: { brightness: [-0.05, 0.05], contrast: [0.9, 1.1] } }) },
-  rotation: { problem: digitIn({ ...within(0.001), geometry: { rotate: [-4, 4] } }) },
+  rotation: { problem: digitIn({ ...within(0.001), geometry: { rotate: [-12, 12] } }) },
   'rotation by boxes': { problem: digitIn({ geometry: { rotate: [-2, 2], bounds: 'boxes' } }) },
   'other geometry': {
     problem: digitIn({
@@ -58,7 +58,9 @@ export const requests: Record<string, Request> = {
   sigmoid: { id: 'mnist-sigmoid' },
   tanh: { id: 'mnist-tanh' },
   'max pool': { id: 'mnist-max-pool' },
-  'input splitting': { id: 'cruise-control' },
+  'input splitting': { id: 'pinwheel' },
+  'neuron splitting': { problem: digitIn(within(0.05)) },
+  'stopped by its budget': { id: 'mnist-conv-adversarial', problem: digitIn(within(0.12)) },
 };
 
 export async function certify(engine, { id = opening.id, onnx, problem, options, radius }: Request = {}) {

@@ -10,7 +10,7 @@ export interface OwnEntry {
   work: Workbench;
   /** A network that was edited in the page may be kept nowhere else. */
   files?: ModelFiles;
-  /** There have been edits since, and the address has yet to catch up. */
+  /** There may have been edits since. */
   behind?: boolean;
 }
 
@@ -33,15 +33,21 @@ export const isReceived = (document: Workbench) => document === received;
 export const ownEntry = (): OwnEntry | null => (history.state?.work ? history.state : null);
 export const bareAddress = () => location.pathname + location.search;
 
-/** Runs at once on every edit, but touches the history only at the first of a burst. */
-function fallBehind(work: Workbench) {
+let noted: Workbench | undefined;
+let editsInBurst = 0;
+
+/** Runs at once on every edit, but touches the history only at the first two of a burst. */
+function noteEdit(work: Workbench) {
+  if (work === noted) return;
+  noted = work;
   const before = ownEntry();
-  const entry: OwnEntry = { work, behind: true };
   const isOtherWork = before
     ? before.work.model.name !== work.model.name || before.work.problem.kind !== work.problem.kind
     : received !== undefined || location.hash !== '';
+  editsInBurst = isOtherWork ? 1 : editsInBurst + 1;
+  const entry: OwnEntry = { work, behind: editsInBurst > 1 };
   if (isOtherWork) history.pushState(entry, '', bareAddress());
-  else if (!before?.behind) history.replaceState(entry, '');
+  else if (editsInBurst <= 2) history.replaceState(entry, '');
 }
 
 async function write(isCurrent: () => boolean) {
@@ -59,6 +65,7 @@ async function write(isCurrent: () => boolean) {
   }
   const entry: OwnEntry = { work: document, files: model.files };
   history.replaceState(entry, '', address);
+  editsInBurst = 0;
 }
 
 export function followWork() {
@@ -68,7 +75,7 @@ export function followWork() {
     void running.value;
     if (!document || isReceived(document) || addressHeld.value) return;
     try {
-      fallBehind(document);
+      noteEdit(document);
     } catch {
       // A browser may refuse an entry, and the page works without it.
     }

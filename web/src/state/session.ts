@@ -2,6 +2,7 @@ import { effect } from '@preact/signals';
 import { opening } from '../../gallery/catalogue.ts';
 import { restoreSource, type SourceFiles, source } from '../input/source.ts';
 import { openEntry } from '../model/gallery.ts';
+import { isReceived } from '../share/address-bar.ts';
 import { storeModel } from './models.ts';
 import { attempt, messageOf, notify } from './notices.ts';
 import { forget, recall, remember } from './storage.ts';
@@ -15,7 +16,7 @@ let writes: Promise<unknown> = Promise.resolve();
 function saveWork() {
   writes = writes.then(async () => {
     const request = requested.peek();
-    if (!request) return;
+    if (!request || isReceived(request.document)) return;
     await storeModel(request.document.model, request.loaded.files);
     await remember('workbench', request.document);
   });
