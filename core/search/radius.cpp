@@ -17,9 +17,10 @@ constexpr double size_growth = 4;
 /// Before the budget grows, the gaps beside the band are narrowed to this share of the bracket.
 constexpr double gap_share = 0.125;
 constexpr double budget_growth = 4;
-/// A probe's first budget, in multiples of the work that size zero took, and at least.
+/// The first budget is a multiple of the work that size zero took, within limits.
 constexpr double first_budget_factor = 16;
 constexpr Work least_budget = 100;
+constexpr Work most_first_budget = 10'000;
 /// Charged for making a probe, so that every step costs something.
 constexpr Work probe_overhead = 0.125;
 
@@ -48,7 +49,9 @@ RadiusSearch::RadiusSearch(std::shared_ptr<const Model> model, LocalInput input,
       unsafe_(std::move(unsafe)),
       on_scores_(on_scores),
       options_(options),
-      sizes_(sizes_of(input_, spec_)) {
+      sizes_(sizes_of(input_, spec_)),
+      // Only `complete` can work without end.
+      budget_(options.method == Method::complete ? most_first_budget : infinity) {
   start_probe();
 }
 
@@ -85,9 +88,8 @@ void RadiusSearch::end_probe() {
   spent_ += probe_->work() + probe_overhead;
   probe_.reset();
   subproblems_ += report.subproblems;
-  // Only `complete` can work without end.
   if (!best_ && options_.method == Method::complete) {
-    budget_ = std::max(least_budget, first_budget_factor * report.work);
+    budget_ = std::clamp(first_budget_factor * report.work, least_budget, most_first_budget);
   }
 
   if (report.verdict == Verdict::certified) {
@@ -100,7 +102,7 @@ void RadiusSearch::end_probe() {
   } else {
     band_.insert(std::ranges::upper_bound(band_, size_, {}, &Undecided::size), {size_, for_good});
   }
-  if (!best_ || report.verdict == Verdict::certified) best_ = std::move(report);
+  if (size_ == 0 || report.verdict == Verdict::certified) best_ = std::move(report);
 
   std::optional<double> next = next_size();
   if (!next && std::erase_if(band_, [](Undecided other) { return !other.for_good; }) > 0) {
@@ -113,7 +115,9 @@ void RadiusSearch::end_probe() {
 
 std::optional<double> RadiusSearch::next_size() const {
   if (bracket_.falsified == 0) return std::nullopt;
+  if (!bracket_.certified && (band_.empty() || band_.front().size > 0)) return 0;
   const double certified = bracket_.certified.value_or(0);
+  if (bracket_.falsified && *bracket_.falsified - certified <= precision * certified) return std::nullopt;
   if (band_.empty()) return above(certified, 0);
 
   const bool will_retry = !std::ranges::all_of(band_, &Undecided::for_good);
@@ -135,7 +139,8 @@ std::optional<double> RadiusSearch::above(double size, double close_enough) cons
 std::optional<double> RadiusSearch::between(double lower, double upper, double close_enough) const {
   const double gap = upper - lower;
   if (sizes_.whole) return gap > 1 ? std::optional(std::floor(lower + (gap / 2))) : std::nullopt;
-  if (gap <= std::max({close_enough, precision * upper, negligible * std::min(first_guess(sizes_), 1.0)})) {
+  // Half the precision, as there may be a gap on either side of a size that can never be decided.
+  if (gap <= std::max({close_enough, precision / 2 * lower, negligible * std::min(first_guess(sizes_), 1.0)})) {
     return std::nullopt;
   }
   const double step = gap / (lower == 0 ? size_growth : 2);

@@ -57,9 +57,9 @@ class RadiusSearch {
   Sizes sizes_;
 
   std::unique_ptr<Analysis> probe_;
-  double size_ = 0;         ///< Of the current probe, or else of the next.
-  Work budget_ = infinity;  ///< For each probe.
-  Work spent_ = 0;          ///< By the probes that have ended.
+  double size_ = 0;  ///< Of the current probe, or else of the next.
+  Work budget_;      ///< For each probe.
+  Work spent_ = 0;   ///< By the probes that have ended.
   std::uint64_t subproblems_ = 0;
   std::vector<Undecided> band_;  ///< Ascending, and within the bracket.
   Bracket bracket_;

@@ -96,7 +96,16 @@ Settings TransformedRegion::settings_near(std::span<const double> input) const {
     }
     settings[knob] = held_in(range, range.lower + (range.width() * (length > 0 ? along / length : 0.5)));
   }
-  return settings;
+  // Over wide ranges that guess is rough, and `input` is often the picture itself.
+  Settings neutral;
+  for (const KnobInfo& info : knobs) neutral[info.knob] = held_in(ranges_[info.knob], info.neutral);
+  const auto distance = [&](const Settings& candidate) {
+    const std::vector<double> picture = scene_->render(scene_->values, candidate);
+    double sum = 0;
+    for (std::size_t i = 0; i < picture.size(); ++i) sum += std::abs(picture[i] - input[i]);
+    return sum;
+  };
+  return distance(neutral) <= distance(settings) ? neutral : settings;
 }
 
 Point TransformedRegion::nearest(std::span<const double> input) const {

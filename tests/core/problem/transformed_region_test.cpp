@@ -17,9 +17,8 @@ ExactValues transform(const Picture& picture, ExactValues values, const Settings
   const auto clipped = [&](Exact x) { return std::clamp<Exact>(x, picture.range.lower, picture.range.upper); };
   for (Exact& value : values) value = clipped((settings[Knob::contrast] * value) + settings[Knob::brightness]);
   const Exact radians = settings[Knob::rotate] * std::numbers::pi_v<Exact> / 180;
-  // WebAssembly's library has these in double precision only, which is within the bounds' own allowance.
-  const Exact cos = std::cos(static_cast<double>(radians));
-  const Exact sin = std::sin(static_cast<double>(radians));
+  const Exact cos = std::cos(radians);
+  const Exact sin = std::sin(radians);
   const Exact centre_x = (picture.width - 1) / 2.0L;
   const Exact centre_y = (picture.height - 1) / 2.0L;
   ExactValues result(values.size());
@@ -250,6 +249,16 @@ TEST_CASE("a point is the exact picture at its parameters, rounded, and they are
       }));
     }
   }
+}
+
+TEST_CASE("the member nearest to the picture itself is the picture, however lopsided the ranges") {
+  Random random(8);
+  const LocalInput input = random_picture(random, {.width = 6, .height = 5});
+  const RegionSpec spec = with_range(Knob::contrast, {0.9, 2}, with_range(Knob::rotate, {-5, 65}, {LinfNoise{0.01}}));
+  const std::vector<float> rounded(input.values.begin(), input.values.end());
+  const Point point = region_of(input, spec)->nearest(std::vector<double>(rounded.begin(), rounded.end()));
+  CHECK(point.parameters == std::vector<double>{0, 1});
+  CHECK(point.input == rounded);
 }
 
 TEST_CASE("parts cover their parent's ranges, and splitting comes to an end") {

@@ -116,7 +116,7 @@ TEST_CASE("the radius search brackets the true radius of each kind of noise to a
                                      {RegionSpec{BallNoise{Norm::l1, 0}}, 1.0},
                                      {RegionSpec{BoxNoise{std::vector(16, 0.25), std::vector(16, 0.75)}}, 0.25}}) {
     RadiusSearch search = radius_search(spec);
-    search.advance(50'000);
+    search.advance(2000);
     REQUIRE(search.finished());
     const auto [certified, falsified] = search.bracket();
     CHECK(certified < radius);
@@ -130,7 +130,7 @@ TEST_CASE("the radius search brackets the true radius of each kind of noise to a
 
 TEST_CASE("a radius in pixels is a whole number") {
   RadiusSearch search = radius_search({PixelNoise{5}});
-  search.advance(50'000);
+  search.advance(2000);
   CHECK(search.finished());
   CHECK(search.bracket().certified == 1);
   CHECK(search.bracket().falsified == 2);
@@ -153,7 +153,7 @@ TEST_CASE("a radius search ends where the region can grow no more, or where the 
 
 TEST_CASE("a bounding method finds the largest size that it can certify") {
   RadiusSearch search = radius_search({BallNoise{Norm::l2, 1}}, {.method = Method::deeppoly});
-  search.advance(50'000);
+  search.advance(2000);
   CHECK(search.finished());
   CHECK(search.bracket().certified < 0.25);
   CHECK(search.bracket().certified > 0.2495);
@@ -164,7 +164,8 @@ TEST_CASE("a radius search at some work is the same however it was sliced, and o
   RadiusSearch sliced = radius_search(spec);
   Bracket before;
   while (!sliced.finished()) {
-    sliced.advance(sliced.work() + 3);
+    REQUIRE(sliced.work() < 1000);
+    sliced.advance((sliced.work() * 1.5) + 0.1);
     CHECK(sliced.bracket().certified >= before.certified);
     CHECK(sliced.bracket().falsified.value_or(infinity) <= before.falsified.value_or(infinity));
     before = sliced.bracket();
