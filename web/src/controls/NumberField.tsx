@@ -1,5 +1,6 @@
-import { useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import { parseQuantity } from '../../../wasm/inputs/numbers.ts';
+import { formatNumber } from './format.ts';
 
 interface Props {
   /** For assistive technology; show a label of your own. */
@@ -8,6 +9,8 @@ interface Props {
   min?: number;
   max?: number;
   integer?: boolean;
+  /** How to show the value, if not to six digits. */
+  text?: string;
   onChange(value: number): void;
 }
 
@@ -22,31 +25,37 @@ function read(text: string, { min = -Infinity, max = Infinity, integer }: Props)
 
 /** Takes decimals and fractions as they are typed. Anything else is explained and changes nothing. */
 export function NumberField(props: Props) {
-  const [draft, setDraft] = useState<string | null>(null);
-  const parsed = draft === null ? props.value : read(draft, props);
-  const finish = (field: HTMLInputElement) => {
-    field.setCustomValidity('');
-    setDraft(null);
-  };
+  // `values` are those that the typing began on or has asked for. Any other has come from elsewhere, and wins.
+  const [draft, setDraft] = useState<{ text: string; values: number[] } | null>(null);
+  const typing = draft?.values.includes(props.value) ? draft : null;
+  const parsed = typing ? read(typing.text, props) : props.value;
+  const faultId = useId();
+  const fault = typeof parsed === 'string' ? parsed : undefined;
   return (
-    <input
-      type="text"
-      class="number-field"
-      autocomplete="off"
-      aria-label={props.label}
-      aria-invalid={typeof parsed === 'string'}
-      title={typeof parsed === 'string' ? parsed : String(props.value)}
-      value={draft ?? String(Number(props.value.toPrecision(6)))}
-      onInput={({ currentTarget }) => {
-        const value = read(currentTarget.value, props);
-        setDraft(currentTarget.value);
-        currentTarget.setCustomValidity(typeof value === 'string' ? value : '');
-        if (typeof value === 'number' && value !== props.value) props.onChange(value);
-      }}
-      onKeyDown={({ key, currentTarget }) => {
-        if (key === 'Escape' || (key === 'Enter' && currentTarget.reportValidity())) finish(currentTarget);
-      }}
-      onBlur={({ currentTarget }) => finish(currentTarget)}
-    />
+    <>
+      <input
+        type="text"
+        class="number-field"
+        autocomplete="off"
+        aria-label={props.label}
+        aria-invalid={fault !== undefined}
+        aria-describedby={fault && faultId}
+        title={String(props.value)}
+        value={typing?.text ?? String(Number(props.value.toPrecision(6)))}
+        onInput={({ currentTarget: { value: text } }) => {
+          const value = read(text, props);
+          const values = typing?.values ?? [props.value];
+          setDraft({ text, values: typeof value === 'number' ? [...values, value] : values });
+          if (typeof value === 'number' && value !== props.value) props.onChange(value);
+        }}
+        onKeyDown={({ key }) => (key === 'Escape' || (key === 'Enter' && !fault)) && setDraft(null)}
+        onBlur={() => setDraft(null)}
+      />
+      {fault && (
+        <span id={faultId} class="number-fault problem">
+          {fault} It is still {formatNumber(props.value, 6)}.
+        </span>
+      )}
+    </>
   );
 }

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-preact';
 import { Button } from '../controls/Button.tsx';
+import { formatCount } from '../controls/format.ts';
 import { constraintTex } from './Constraints.tsx';
 import type { NamedGoal } from './goals.ts';
 import { relation } from './notation.ts';
@@ -11,17 +12,24 @@ export interface Derived extends NamedGoal {
   steps: Step[];
 }
 
-/** More constraints than this are summed up in words. */
-const mostQuoted = 3;
+/** Constraints with more terms than this between them are summed up in words. */
+const mostQuoted = 6;
 
 function Reason({ walk, step }: { walk: Walk; step: Step }) {
   const [first] = step.used;
   if (!first) return <>The expression to bound.</>;
   const exact = step.used.every(({ neuron }) => !neuron.unstable);
+  const isDead = (variable: number) =>
+    Object.values(walk.neurons[variable - 1]?.bounds ?? {}).every((end) => end === 0);
+  const readsDead = step.used.some(({ neuron }) =>
+    neuron.constraints.lower.terms.some(({ variable }) => isDead(variable)),
+  );
+  const dropped = readsDead ? ' Neurons that are always zero drop out.' : '';
   const title = walk.layers[first.neuron.layer]?.title;
-  if (step.used.length > mostQuoted) {
-    const rule = exact ? 'their definitions' : 'the lower or upper line, whichever the coefficient’s sign makes safe';
-    return <>{`${title}: replace ${step.used.length} neurons by ${rule}.`}</>;
+  const quoted = step.used.flatMap(({ neuron, side }) => neuron.constraints[side].terms);
+  if (quoted.length > mostQuoted) {
+    const rule = exact ? 'definition' : 'a line each, lower or upper as the coefficient’s sign requires';
+    return <>{`${title}: replace ${formatCount(step.used.length, 'neuron')} by ${rule}.${dropped}`}</>;
   }
   return (
     <>
@@ -33,6 +41,7 @@ function Reason({ walk, step }: { walk: Walk; step: Step }) {
         </span>
       ))}
       {exact ? '.' : '. The sign of each coefficient picks the line.'}
+      {dropped}
     </>
   );
 }
@@ -88,7 +97,7 @@ export function Derivation({ derived, reached, onReach }: Props) {
         <span class="hint numeric">{`Step ${reached + 1} of ${steps.length}`}</span>
       </div>
       <div class="stack" aria-live="polite">
-        <ol class="derivation" aria-label="Steps">
+        <ol class={walk.notation.fractions ? 'derivation' : 'derivation decimals'} aria-label="Steps">
           {steps.slice(0, reached + 1).map((step, index) => {
             const sign = step.used.some(({ neuron }) => neuron.unstable) ? relation(goal.side) : '=';
             return (
@@ -98,7 +107,7 @@ export function Derivation({ derived, reached, onReach }: Props) {
                   <Tex>{walk.notation.expression(step.expression)}</Tex>
                 </span>
                 <span class="bound">
-                  <span class="hint">on these neurons’ bounds </span>
+                  {step.expression.terms.length > 0 && <span class="hint">on these neurons’ bounds </span>}
                   <Tex>{`${relation(goal.side)} ${walk.notation.tex(step.bound, goal.side)}`}</Tex>
                 </span>
                 <span class="reason hint">

@@ -10,7 +10,7 @@ import { attempt } from '../state/notices.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { draft, revise, undo } from './draft.ts';
 import { addLayer, addNeuron, type DenseLayer, removeLayer, removeNeuron, withLayer } from './edits.ts';
-import { variableTex } from './notation.ts';
+import { variableTex, weightText } from './notation.ts';
 import { Tex } from './Tex.tsx';
 import { activationTitles, mostLayers, widestLayer } from './walk.ts';
 
@@ -23,7 +23,7 @@ function activationOptions(current?: Activation) {
     value: name === current?.name ? current : { name, a: name === 'leaky_relu' ? leak : 0, b: 0 },
   }));
   const other = current && !(current.name in activationTitles) ? [{ label: current.name, value: current }] : [];
-  return [{ label: 'None', value: undefined }, ...offered, ...other];
+  return [{ label: 'No activation', value: undefined }, ...offered, ...other];
 }
 
 interface LayerProps {
@@ -45,7 +45,14 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
   const change = (changes: Partial<DenseLayer>) => onChange(withLayer(network, at, () => changes));
   const field = (label: string, value: number, set: (value: number) => void) => (
     <td key={label}>
-      <NumberField label={label} value={value} min={-largestWeight} max={largestWeight} onChange={set} />
+      <NumberField
+        label={label}
+        value={value}
+        text={weightText(value)}
+        min={-largestWeight}
+        max={largestWeight}
+        onChange={set}
+      />
     </td>
   );
   return (
@@ -108,6 +115,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
       <div class="row spread">
         <Select<Activation | undefined>
           label="Activation"
+          hideLabel
           value={activation}
           options={activationOptions(activation)}
           onChange={(chosen) => change({ activation: chosen })}
@@ -123,8 +131,13 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
           </span>
         )}
         {hidden && (
-          <Button icon={Plus} disabled={bias.length >= widestLayer} onClick={() => onChange(addNeuron(network, at))}>
-            Add neuron
+          <Button
+            icon={Plus}
+            label="Add neuron"
+            disabled={bias.length >= widestLayer}
+            onClick={() => onChange(addNeuron(network, at))}
+          >
+            Neuron
           </Button>
         )}
       </div>

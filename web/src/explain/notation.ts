@@ -17,6 +17,17 @@ const relativeError = 3e-7;
 /** However large the other values, a difference of this size is shown. */
 const largestError = 2e-5;
 
+const givenFraction = (value: number) =>
+  value === 0 ? { numerator: 0, denominator: 1 } : recognise(value, relativeError * Math.abs(value));
+
+/** Short enough for a field: 1/3 as it was typed, and anything else to three digits. */
+export function weightText(value: number): string {
+  const short = Number(value.toPrecision(3));
+  const fraction = Math.fround(short) === Math.fround(value) ? null : givenFraction(value);
+  if (!fraction || fraction.denominator > 99) return String(short);
+  return fraction.denominator === 1 ? String(fraction.numerator) : `${fraction.numerator}/${fraction.denominator}`;
+}
+
 /** Writes the engine's numbers as a student would: as fractions where the network is made of them. */
 export class Notation {
   readonly fractions: boolean;
@@ -24,7 +35,7 @@ export class Notation {
 
   /** `scale` is the size of the largest value in the calculation, which the rounding is relative to. */
   constructor(given: number[], scale: number) {
-    this.fractions = given.every((value) => value === 0 || recognise(value, relativeError * Math.abs(value)));
+    this.fractions = given.every(givenFraction);
     this.#scale = scale;
   }
 

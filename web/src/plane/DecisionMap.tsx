@@ -1,21 +1,22 @@
 import { Scan, ZoomIn, ZoomOut } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import { useId, useMemo, useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { Problem, Range } from '../../../wasm/api/problem.ts';
 import { findByHash } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
-import { formatCount, formatNumber, shorten } from '../controls/format.ts';
+import { formatCount, formatNumber } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
 import { inputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
 import { Axes, Cross, type Frame, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
+import { Textured, Textures, Tiles, verdictNames, ZoneNames, Zones } from './map-marks.tsx';
 import { corners } from './polygon.ts';
 import { abilities, RegionBox } from './RegionBox.tsx';
-import { both, middle, type Pair, scaled, type Tile, viewAround } from './slice.ts';
+import { both, extent, middle, type Pair, scaled, viewAround } from './slice.ts';
 import { useTiles } from './tiles.ts';
-import { type Answers, mapAnswers } from './zones.ts';
+import { mapAnswers } from './zones.ts';
 
 interface Props {
   model: Model;
@@ -23,20 +24,6 @@ interface Props {
   /** The region's enclosing box, and the point that the plane passes through. */
   ranges: Range[];
   point: number[];
-}
-
-const tints = 6;
-const verdicts = { certified: 'Certified', falsified: 'Falsified', unknown: 'Open' } as const;
-
-function Zones({ frame, answers }: { frame: Frame; answers?: Answers }) {
-  const key = [answers, ...frame.x.domain(), ...frame.y.domain(), ...frame.x.range()];
-  const paths = useMemo(
-    () => answers?.zones.map(({ rings }) => rings.map((ring) => outline(frame, ring)).join('')),
-    key,
-  );
-  return answers?.zones.map(({ tint }, index) => (
-    <path key={tint} class={`zone tint-${tint % tints}`} fill-rule="evenodd" d={paths?.[index]} />
-  ));
 }
 
 /** A ball of the L2 or L1 norm is narrower than its box. */
@@ -56,7 +43,11 @@ function useView(model: Model, box: Pair<Range>, features: Pair) {
   const known = findByHash(model.info.sha256)?.featureRanges;
   const fitted = () => both((axis) => viewAround(box[axis], known?.[features[axis]]));
   const [view, setView] = useState(fitted);
-  const zoom = (factor: number) => setView(both((axis) => scaled(view[axis], factor, middle(box[axis]))));
+  function zoom(factor: number) {
+    const next = both((axis) => scaled(view[axis], factor, middle(box[axis])));
+    // Closer than this, float32 inputs are too coarse to map.
+    if (next.every((range) => extent(range) > 1e-5 * Math.abs(middle(range)))) setView(next);
+  }
   const lost = view.some(([from, to], axis) => (box[axis]?.[1] ?? 0) < from || (box[axis]?.[0] ?? 0) > to);
   if (lost) setView(fitted());
   return { view, zoom, fit: () => setView(fitted()) };
@@ -77,6 +68,7 @@ function MapOfPair({
   const others = point.filter((_, index) => !features.includes(index));
   const shape = JSON.stringify([others, problem.normalisation, problem.classNames, local?.property]);
   const answers = useTask(() => mapAnswers(model, problem, point, features, view), [model, view, shape]);
+  const zones = answers.latest?.zones;
 
   const tiles = useTiles(model, problem, ranges, point, features);
   const witness = report.value?.counterexample?.input;
@@ -84,12 +76,14 @@ function MapOfPair({
     (axis) => `${names[axis]} from ${box[axis].map((end) => formatNumber(end, 4)).join(' to ')}`,
   ).join(', ');
   const certified = tiles.filter(({ verdict }) => verdict === 'certified').length;
-  const split = tiles.length > 1 ? ` ${certified} of ${formatCount(tiles.length, 'part')} certified.` : '';
+  const split =
+    tiles.length > 1
+      ? ` ${certified} of ${formatCount(tiles.length, 'part')} certified${others.length > 0 ? ', as the other inputs vary too' : ''}.`
+      : '';
   const can = local ? abilities(local) : { move: false, resize: false };
   const hint = [
-    'The network’s answer at each point.',
-    others.length > 0 && 'The other inputs are held at their values.',
-    (can.move || can.resize) && 'Drag the box or its edges, or use the arrow keys and Shift.',
+    `The answer at each point${others.length > 0 ? ', with the other inputs fixed' : ''}.`,
+    (can.move || can.resize) && 'Drag the box, or use arrow keys and Shift.',
   ];
   const table = () => [
     ['kind', `${names[0]} from`, `${names[0]} to`, `${names[1]} from`, `${names[1]} to`, 'result'],
@@ -101,13 +95,6 @@ function MapOfPair({
     const frame = frameFor(size, view);
     const at = (values: number[]) => ({ x: frame.x(values[features[0]] ?? 0), y: frame.y(values[features[1]] ?? 0) });
     const region = regionOutline(frame, problem, box);
-    const swatch = 'M-6 -6H6V6H-6Z';
-    const paint = (verdict: Tile['verdict'], d: string) => (
-      <path key={verdict} class={`tile ${verdict}`} fill={`url(#${id}-${verdict})`} d={d} />
-    );
-    const kinds = Object.keys(verdicts) as Tile['verdict'][];
-    const tilePath = (kind: Tile['verdict']) =>
-      tiles.map((tile) => (tile.verdict === kind ? outline(frame, corners(tile.box)) : '')).join('');
     return (
       <>
         <defs>
@@ -117,32 +104,15 @@ function MapOfPair({
           <clipPath id={`${id}-region`}>
             <path d={region} />
           </clipPath>
-          {kinds.map((kind) => (
-            <pattern
-              key={kind}
-              id={`${id}-${kind}`}
-              class={`texture ${kind}`}
-              width={6}
-              height={6}
-              patternUnits="userSpaceOnUse"
-            >
-              <rect width={6} height={6} />
-              {kind === 'falsified' && <path d="M-1 7L7 -1M-1 1L1 -1M5 7L7 5" />}
-              {kind === 'unknown' && <circle cx={3} cy={3} r={0.9} />}
-            </pattern>
-          ))}
+          <Textures id={id} />
         </defs>
         <Axes frame={frame} names={names} />
         <g clip-path={`url(#${id}-view)`}>
-          <Zones frame={frame} answers={answers.latest} />
+          {zones && <Zones frame={frame} zones={zones} />}
           <g class="tiles" clip-path={`url(#${id}-region)`}>
-            {kinds.map((kind) => tiles.some(({ verdict }) => verdict === kind) && paint(kind, tilePath(kind)))}
+            <Tiles id={id} frame={frame} tiles={tiles} />
           </g>
-          {answers.latest?.zones.map(({ name, tint, labelAt }) => (
-            <text key={tint} class="zone-name" x={frame.x(labelAt[0])} y={frame.y(labelAt[1])} dy="0.33em">
-              {shorten(name, 16)}
-            </text>
-          ))}
+          {zones && <ZoneNames frame={frame} zones={zones} box={box} />}
           <path class="region-outline" d={region} />
           {local && <circle class="input-point" cx={at(point).x} cy={at(point).y} r={3.5} />}
           {local && (can.move || can.resize) && (
@@ -160,7 +130,10 @@ function MapOfPair({
         <Key
           size={size}
           items={[
-            ...kinds.map((kind): [string, ComponentChildren] => [verdicts[kind], paint(kind, swatch)]),
+            ...verdictNames.map(([verdict, name]): [string, ComponentChildren] => [
+              name,
+              <Textured key={verdict} id={id} verdict={verdict} d="M-6 -6H6V6H-6Z" />,
+            ]),
             ['Counterexample', <Cross key="cross" x={0} y={0} />],
           ]}
         />

@@ -1,4 +1,4 @@
-import { extent as spanOf } from 'd3-array';
+import { minIndex, extent as spanOf } from 'd3-array';
 import { polygonArea } from 'd3-polygon';
 import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
@@ -52,13 +52,13 @@ function areasInWords({ polygons }: Reach, beyond: Domain[]): string {
   return `Areas: ${parts.join(', ')}.`;
 }
 
-/** The class that must stay on top, against the rival that is nearest at the input. */
+/** The class that must stay on top, against the rival over which DeepPoly proves the least margin. */
 async function contestedPair(model: Model, problem: Problem): Promise<Pair> {
   if (problem.kind !== 'local' || problem.property.kind !== 'class' || model.info.outputSize === 2) return [0, 1];
-  const scores = await model.evaluate(problem.input.values, problem.normalisation, problem.input.picture);
-  const ranked = [...scores.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0));
-  const { label = ranked[0] ?? 0, rivals } = problem.property;
-  return [label, ranked.find((index) => index !== label && (rivals?.includes(index) ?? true)) ?? Number(label === 0)];
+  const { prediction, margins } = await model.verify(problem, { method: 'deeppoly' });
+  const { label = prediction.class, rivals } = problem.property;
+  const ordered = [...prediction.output.keys()].filter((index) => index !== label && (rivals?.includes(index) ?? true));
+  return [label, ordered[minIndex(margins)] ?? Number(label === 0)];
 }
 
 interface Drawn extends Reach {
@@ -84,16 +84,16 @@ function Drawing({ size, drawn, witness }: { size: PlotSize; drawn: Drawn; witne
       <clipPath id={clip}>
         <rect {...rectangle(frame, view)} />
       </clipPath>
-      <Axes frame={frame} names={names} />
+      <Axes frame={frame} names={compared ? both((axis) => `Score of ${names[axis]}`) : names} />
       <g clip-path={`url(#${clip})`}>
         <path class="overtaken" d={outline(frame, lost)} />
         {domains.map((domain) => (
           <path key={domain} class={`reach ${domain}`} data-domain={domain} d={outline(frame, polygons[domain])} />
         ))}
         <path class="sampled" d={dots} />
-        {lost.length > 0 && (
+        {Math.abs(polygonArea(lost)) > 0.04 * extent(view[0]) * extent(view[1]) && (
           <text class="overtaken-name" x={frame.x(view[0][0]) + 6} y={frame.y(view[1][1]) + 15}>
-            {`${shorten(names[1], 16)} ≥ ${shorten(names[0], 16)}`}
+            {`“${shorten(names[1], 16)}” wins`}
           </text>
         )}
         {witness && <Cross x={frame.x(witness[outputs[0]] ?? 0)} y={frame.y(witness[outputs[1]] ?? 0)} />}
@@ -127,7 +127,7 @@ export function OutputPolygons({ model, problem }: { model: Model; problem: Prob
     <div class="stack">
       <PlotFrame
         title="Reachable outputs"
-        hint="Each domain proves that the region’s outputs stay inside its polygon. The dots are true outputs, sampled."
+        hint="Each domain proves that the region’s outputs stay inside its polygon. The dots are true outputs, sampled at random."
         height={plotHeight}
         table={table}
         stale={!task.value && !task.error}

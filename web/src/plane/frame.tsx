@@ -56,7 +56,7 @@ export function Cross({ x, y }: { x: number; y: number }) {
 
 /** Under the plot and inside its picture, so that an export keeps it. Each mark is drawn about the origin. */
 export function Key({ size, items }: { size: PlotSize; items: [label: string, mark: ComponentChildren][] }) {
-  const widths = items.map(([label]) => 24 + 5.8 * label.length);
+  const widths = items.map(([label]) => 22 + 6.7 * label.length - 3.2 * (label.match(/[iIlftr ]/g)?.length ?? 0));
   const total = (some: number[]) => some.reduce((sum, width) => sum + width, 0);
   const gap = Math.min(14, (size.width - total(widths)) / items.length);
   const start = (size.width - total(widths) - gap * (items.length - 1)) / 2;

@@ -14,7 +14,8 @@ export interface Zone {
   tint: number;
   /** In the inputs' units. */
   rings: Pair[][];
-  labelAt: Pair;
+  /** Places for its name, roomiest first. */
+  spots: Pair[];
 }
 
 export interface Answers {
@@ -57,15 +58,17 @@ function gridSide({ info }: Model): number {
   return Math.round(Math.min(96, Math.max(24, affordable)));
 }
 
-/** The grid point of the zone that is farthest from the zone's edge, found by peeling it. */
-function deepest(inside: boolean[], side: number): number {
-  let core = new Set(inside.flatMap((isIn, index) => (isIn ? [index] : [])));
-  for (;;) {
-    const around = (index: number) => [index - 1, index + 1, index - side, index + side];
-    const inner = [...core].filter((i) => i % side > 0 && i % side < side - 1 && around(i).every((j) => core.has(j)));
-    if (inner.length === 0) return [...core][core.size >> 1] ?? 0;
-    core = new Set(inner);
-  }
+/** For each grid point, the steps to the nearest point with another answer or to the grid's edge. */
+function depths(winners: number[], side: number): number[] {
+  const depth = winners.map(() => side);
+  const sweep = (index: number, neighbours: number[]) => {
+    const column = index % side;
+    const near = neighbours.map((step) => (winners[index + step] === winners[index] ? (depth[index + step] ?? 0) : 0));
+    depth[index] = column === 0 || column === side - 1 ? 1 : Math.min(depth[index] ?? 0, 1 + Math.min(...near));
+  };
+  for (let index = 0; index < depth.length; index++) sweep(index, [-1, -side - 1, -side, -side + 1]);
+  for (let index = depth.length - 1; index >= 0; index--) sweep(index, [1, side - 1, side, side + 1]);
+  return depth;
 }
 
 /** The network's answers over `view`, with every other input as in `point`. */
@@ -95,17 +98,19 @@ export async function mapAnswers(
     const winner = own.indexOf(Math.max(...own));
     return { own, winner, best: own[winner] ?? 0, second: Math.max(...own.toSpliced(winner, 1)) };
   });
-  const winners = [...new Set(ranked.map(({ winner }) => winner))].filter((winner) => winner >= 0);
+  const answers = ranked.map(({ winner }) => winner);
+  const depth = depths(answers, side);
+  const roomiest = [...depth.keys()].sort((a, b) => (depth[b] ?? 0) - (depth[a] ?? 0));
+  const winners = [...new Set(answers)].filter((winner) => winner >= 0).sort((a, b) => a - b);
   const zones = winners.map((zone) => {
     const lead = ranked.map(({ own, winner, best, second }) => (own[zone] ?? 0) - (winner === zone ? second : best));
     const outline = contours().size([side, side]).contour(lead, 0);
-    const inside = ranked.map(({ winner }) => winner === zone);
     return {
       name: names[zone] ?? '',
       tint: zone,
       rings: outline.coordinates.flat().map((ring) => ring.map(toInputs)),
-      labelAt: places[deepest(inside, side)] ?? toInputs([]),
+      spots: roomiest.flatMap((index) => (answers[index] === zone ? places.slice(index, index + 1) : [])),
     };
   });
-  return { zones, grid: places.map((at, index) => ({ at, answer: names[ranked[index]?.winner ?? -1] ?? '' })) };
+  return { zones, grid: places.map((at, index) => ({ at, answer: names[answers[index] ?? -1] ?? '' })) };
 }
