@@ -52,18 +52,9 @@ Interval exp(Interval x) {
   return intersect(monotone(x, [](double t) { return std::exp(t); }), non_negative);
 }
 
-Interval expm1(Interval x) {
-  return monotone(x, [](double t) { return std::expm1(t); });
-}
-
 Interval log(Interval x) {
   if (!(x.lower >= 0)) return Interval::everything();
   return monotone(x, [](double t) { return std::log(t); });
-}
-
-Interval log1p(Interval x) {
-  if (!(x.lower >= -1)) return Interval::everything();
-  return monotone(x, [](double t) { return std::log1p(t); });
 }
 
 Interval sin(Interval radians) {
@@ -76,39 +67,10 @@ Interval cos(Interval radians) {
   return wave(radians, 0, [](double t) { return std::cos(t); });
 }
 
-Interval tanh(Interval x) {
-  if (!is_ordered(x)) return Interval::everything();
-  return intersect(monotone(x, [](double t) { return std::tanh(t); }), unit_range);
-}
-
-Interval erf(Interval x) {
-  if (!is_ordered(x)) return Interval::everything();
-  return intersect(monotone(x, [](double t) { return std::erf(t); }), unit_range);
-}
-
-Interval sqrt(Interval x) {
-  if (!(x.lower >= 0 && is_ordered(x))) return Interval::everything();
-  return {std::max(0.0, down(std::sqrt(x.lower))), x.upper == 0 ? 0 : up(std::sqrt(x.upper))};
-}
-
 Interval square(Interval x) {
   if (!is_ordered(x)) return Interval::everything();
   const double least = std::max({x.lower, -x.upper, 0.0});
   return {std::max(0.0, multiply_down(least, least)), multiply_up(x.magnitude(), x.magnitude())};
-}
-
-Interval pow(Interval base, double exponent) {
-  const bool undefined = !is_ordered(base) || !std::isfinite(exponent) ||
-                         (base.lower < 0 && exponent != std::floor(exponent)) || (exponent < 0 && base.contains(0));
-  if (undefined) return Interval::everything();
-  if (exponent == 0) return Interval::point(1);
-  if (exponent == 1) return base;
-  if (exponent == 2) return square(base);
-
-  // It is monotone on either side of zero.
-  Interval range = monotone(base, [exponent](double t) { return std::pow(t, exponent); });
-  if (base.contains(0)) range = hull(range, Interval::point(0));
-  return base.lower >= 0 || std::fmod(exponent, 2) == 0 ? intersect(range, non_negative) : range;
 }
 
 }  // namespace polycert

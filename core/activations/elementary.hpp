@@ -15,18 +15,9 @@ inline constexpr double library_error = 0x1p-46;
 inline constexpr Interval pi = Interval::around(std::numbers::pi);
 
 Interval exp(Interval x);
-/// exp(x) - 1, accurate near zero.
-Interval expm1(Interval x);
 Interval log(Interval x);
-/// log(1 + x), accurate near zero.
-Interval log1p(Interval x);
 Interval sin(Interval radians);
 Interval cos(Interval radians);
-Interval tanh(Interval x);
-Interval erf(Interval x);
-Interval sqrt(Interval x);
 Interval square(Interval x);
-/// As C's pow: a negative `base` needs a whole `exponent`, and a zero one a non-negative `exponent`.
-Interval pow(Interval base, double exponent);
 
 }  // namespace polycert

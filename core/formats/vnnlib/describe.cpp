@@ -58,7 +58,11 @@ class Narrator {
       const std::string lower = number(box[input].lower);
       const std::string upper = number(box[input].upper);
       text += (input > 0 ? ", " : "") + declarations_->spell({Role::input, input});
-      text += lower == upper ? " = " + lower : " in [" + lower + ", " + upper + ']';
+      if (lower == upper) {
+        text.append(" = ").append(lower);
+      } else {
+        text.append(" in [").append(lower).append(", ").append(upper).append("]");
+      }
     }
     if (shown == box.size()) return text;
     const auto is_free = [](Interval range) { return range.width() > range.magnitude() * 0x1p-40; };

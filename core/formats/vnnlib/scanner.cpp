@@ -32,9 +32,19 @@ void fail_at(std::string_view text, std::size_t offset, const std::string& messa
 
 std::string quoted(std::string_view word) {
   constexpr std::size_t longest = 40;
-  std::string shown(word.substr(0, longest));
-  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return '"' + shown + (word.size() > longest ? "...\"" : "\"");
+  constexpr std::string_view hexadecimal = "0123456789ABCDEF";
+  std::string shown = "\"";
+  bool is_plain = true;
+  for (const unsigned char c : word.substr(0, longest)) {
+    if (c >= ' ' && c <= '~') {
+      shown += static_cast<char>(c);
+    } else {
+      shown += {'\\', 'x', hexadecimal[c / 16], hexadecimal[c % 16]};
+      is_plain = false;
+    }
+  }
+  shown += word.size() > longest ? "...\"" : "\"";
+  return is_plain ? shown : shown + " (with a character that is not plain ASCII)";
 }
 
 Scanner::Scanner(const std::string& text) : text_(&text) { advance(start_of(text)); }

@@ -11,7 +11,7 @@ namespace polycert::vnnlib {
 /// Throws a VnnlibError about the place `offset` bytes into `text`.
 [[noreturn]] void fail_at(std::string_view text, std::size_t offset, const std::string& message);
 
-/// `word` in quotes, cut short and with anything unprintable replaced, for a message.
+/// `word` in quotes, cut short and with anything unprintable escaped, for a message.
 std::string quoted(std::string_view word);
 
 enum class Character : std::uint8_t { letter, space, comment, punctuation };

@@ -16,17 +16,10 @@ TEST_CASE("each interval function encloses its values") {
   };
   const Function functions[] = {
       {polycert::exp, [](long double x) { return std::exp(x); }},
-      {polycert::expm1, [](long double x) { return std::expm1(x); }},
       {polycert::log, [](long double x) { return std::log(x); }},
-      {polycert::log1p, [](long double x) { return std::log1p(x); }},
       {polycert::sin, [](long double x) { return std::sin(x); }},
       {polycert::cos, [](long double x) { return std::cos(x); }},
-      {polycert::tanh, [](long double x) { return std::tanh(x); }},
-      {polycert::erf, [](long double x) { return std::erf(x); }},
-      {polycert::sqrt, [](long double x) { return std::sqrt(x); }},
       {polycert::square, [](long double x) { return x * x; }},
-      {[](Interval x) { return pow(x, 3); }, [](long double x) { return x * x * x; }},
-      {[](Interval x) { return pow(x, -4); }, [](long double x) { return 1 / (x * x * x * x); }},
   };
   Random random(7);
   for (const auto& [enclose, value] : functions) {
@@ -48,10 +41,7 @@ TEST_CASE("the library's values are within the stated error of digits worked out
                                           {exp(at(-700)), 9.85967654375977085671e-305L},
                                           {log(at(10)), 2.30258509299404568402L},
                                           {sin(at(1e22)), -0.85220084976718880177L},
-                                          {cos(at(1)), 0.54030230586813971740L},
-                                          {erf(at(0.5)), 0.52049987781304653768L},
-                                          {tanh(at(0.5)), 0.46211715726000975850L},
-                                          {pow(at(2), 0.5), 1.41421356237309504880L}}) {
+                                          {cos(at(1)), 0.54030230586813971740L}}) {
     CHECK((enclosure.lower < digits && digits < enclosure.upper));
     CHECK(enclosure.width() < 1e-13 * enclosure.magnitude() + 1e-307);
   }
@@ -68,7 +58,7 @@ TEST_CASE("a wave reaches 1 or -1 only where it has a peak") {
 
 TEST_CASE("a NaN gives an unbounded result") {
   const Interval broken{std::numeric_limits<double>::quiet_NaN(), 1};
-  for (const Interval result : {exp(broken), log(broken), sin(broken), sqrt(broken), square(broken), pow(broken, 3)}) {
+  for (const Interval result : {exp(broken), log(broken), sin(broken), square(broken)}) {
     CHECK(result == Interval::everything());
   }
 }

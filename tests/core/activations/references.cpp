@@ -8,10 +8,9 @@
 namespace polycert::testing {
 namespace {
 
-using enum Activation::Kind;
-
 template <class T>
 T formula(const Activation& f, T x) {
+  using enum Activation::Kind;
   const auto a = static_cast<T>(f.a);
   const auto b = static_cast<T>(f.b);
   const auto logistic = [](T t) { return t < 0 ? std::exp(t) / (1 + std::exp(t)) : 1 / (1 + std::exp(-t)); };
@@ -67,6 +66,7 @@ float repeated_product(float x, int exponent) {
 
 /// Another way in which runtimes compute the function, usually a less accurate one.
 float cruder_formula(const Activation& f, float x) {
+  using enum Activation::Kind;
   const auto a = static_cast<float>(f.a);
   switch (f.kind) {
     case hard_sigmoid:
@@ -103,6 +103,7 @@ float flushed(float x) { return std::abs(x) < std::numeric_limits<float>::min() 
 }  // namespace
 
 std::vector<Activation> sample_activations() {
+  using enum Activation::Kind;
   return {{relu},
           {leaky_relu, 0.01F},
           {leaky_relu, 0.1},
@@ -151,6 +152,7 @@ std::vector<Activation> sample_activations() {
 long double exact_value(const Activation& f, long double x) { return formula(f, x); }
 
 std::vector<float> runtime_values(const Activation& f, float x) {
+  using enum Activation::Kind;
   std::vector<float> values{formula(f, x), cruder_formula(f, x)};
   // These pass a number through, and the layer that reads it pays for flushing it.
   const bool passes_through = f.kind == relu || f.kind == clip || f.kind == abs || (f.kind == leaky_relu && x >= 0);

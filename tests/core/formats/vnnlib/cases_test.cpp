@@ -45,8 +45,8 @@ Condition random_comparison(Random& random, bool allows_strict) {
 
 Condition random_condition(Random& random, int depth, bool allows_strict) {
   if (depth == 0 || random.below(5) == 0) return random_comparison(random, allows_strict);
-  const Condition a = random_condition(random, depth - 1, allows_strict);
-  const Condition b = random_condition(random, depth - 1, allows_strict);
+  Condition a = random_condition(random, depth - 1, allows_strict);
+  Condition b = random_condition(random, depth - 1, allows_strict);
   switch (random.below(allows_strict ? 4 : 2)) {
     case 0:
       return {"(and " + a.text + b.text + ')', [=](const Sample& s) { return a.holds(s) && b.holds(s); }};

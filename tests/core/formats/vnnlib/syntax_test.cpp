@@ -55,6 +55,7 @@ TEST_CASE("each fault in an assertion is named") {
            {"(assert (and (<= X_0 1) (assert (>= X_0 0))", "is a \")\" missing?"},
            {"(assert (<= X_1 1))", "\"X_1\" is neither a number nor a declared variable"},
            {"(assert (<= X_0 inf))", "\"inf\" is neither"},
+           {"(assert (<= X_0 \u22121))", "\"\\xE2\\x88\\x921\" (with a character that is not plain ASCII)"},
            {"(assert (<= X_0 0,5))", "but found \",\""},
            {"(assert (<= X_0 1.2.3))", "\"1.2.3\" is not a number"},
            {"(assert (<= X_0 1e999))", "beyond the range of float64"},
