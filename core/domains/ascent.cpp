@@ -2,17 +2,16 @@
 
 #include <algorithm>
 
-#include "numeric/knob.hpp"
 #include "numeric/overloaded.hpp"
 
 namespace polycert {
 namespace {
 
 /// On a large network a run is cut short, so that a search stays quick to cancel.
-constexpr Ticks longest_run = 60'000'000;
+constexpr Ticks longest_run = 40'000'000;
 
-const double mean_memory = KNOB("B1", 0.6);
-const double square_memory = KNOB("B2", 0.9);
+constexpr double mean_memory = 0.6;
+constexpr double square_memory = 0.9;
 
 /// Adam's direction (Kingma and Ba, ICLR 2015), of about unit size whatever the gradient's.
 template <class T>
@@ -37,10 +36,10 @@ Lanes<T> line_at(const auto& lines, Lanes<T> coefficient, Lanes<T> x) {
 }  // namespace
 
 template <class T>
-void Ascent<T>::start(const Bounds<T>& bounds, const Knobs<T>& knobs, LayerId id) {
+void Ascent<T>::start(const Bounds<T>& bounds, const Bends<T>& bends, LayerId id) {
   bounds_ = &bounds;
   id_ = id;
-  tuning_.reset(knobs);
+  tuning_.reset(bends);
   terms_.clear();
   term_counts_ = {};
   values_.resize(std::max(values_.size(), bounds.graph.size()));
@@ -160,7 +159,8 @@ void Ascent<T>::follow(const Pace& pace) {
                           [&](const Maximum& maximum) {
                             follow_offsets(id);
                             add_along(maximum.source, id, [&](Index i, Lanes<T> coefficient, const Slots<T>& in) {
-                              return if_negative(coefficient, in.value(layer.members[i][1]) * layer.lines[i].slope_upper,
+                              return if_negative(coefficient,
+                                                 in.value(layer.members[i][1]) * layer.lines[i].slope_upper,
                                                  in.value(layer.members[i][0]) * layer.lines[i].slope_lower);
                             });
                           },
@@ -212,16 +212,16 @@ void Ascent<T>::follow(const Elementwise& elementwise, LayerId id, const Pace& p
     for (Index k = 0; k < rows.size; ++k) out[k] = slots.value(rows.neurons[k]);
   }
   const Lines<T>* const lines = bounds_->layers[id].lines.data();
-  const Index* const knobs = tuning_.knobs->of_layer(id);
+  const Index* const bends = tuning_.bends->of_layer(id);
   Ticks turned = 0;
   for (Index k = 0; k < rows.size; ++k) {
-    const Index knob = knobs == nullptr ? Knobs<T>::none : knobs[rows.neurons[k]];
+    const Index bend = bends == nullptr ? Bends<T>::none : bends[rows.neurons[k]];
     const Lanes<T> input = out[k];
-    if (knob == Knobs<T>::none) {
+    if (bend == Bends<T>::none) {
       out[k] = line_at(lines[rows.neurons[k]], rows.values[k], input);
     } else {
-      out[k] = line_at(tuning_.lines(knob), rows.values[k], input);
-      turn(knob, rows.values[k], input, pace);
+      out[k] = line_at(tuning_.lines(bend), rows.values[k], input);
+      turn(bend, rows.values[k], input, pace);
       ++turned;
     }
   }
@@ -230,26 +230,28 @@ void Ascent<T>::follow(const Elementwise& elementwise, LayerId id, const Pace& p
 
 template <class T>
 void Ascent<T>::turn(Index number, Lanes<T> coefficient, Lanes<T> input, const Pace& pace) {
-  const Knob<T>& knob = (*tuning_.knobs)[number];
+  const Bend<T>& bend = (*tuning_.bends)[number];
   Dial<T>& dial = tuning_.dials[number];
   dial.coefficient = coefficient;
   dial.input += (input - dial.input) * pace.blend;
   Lanes<T> gradient;
-  if (knob.only_lower_slope) {
-    gradient = max(coefficient, T{0}) * input * knob.rise.slope_lower;
+  if (bend.only_lower_slope) {
+    gradient = max(coefficient, T{0}) * input * bend.rise.slope_lower;
   } else {
-    const Lanes<T> rising = coefficient * line_at(knob.rise, coefficient, input);
-    const Lanes<T> falling = knob.least < 0 ? coefficient * line_at(knob.fall, coefficient, input) : rising;
+    const Lanes<T> rising = coefficient * line_at(bend.rise, coefficient, input);
+    const Lanes<T> falling = bend.least < 0 ? coefficient * line_at(bend.fall, coefficient, input) : rising;
     // At the usual lines, the objective has a corner: move only to a side that gains.
     const Lanes<T> at_corner = max(rising, T{0}) + min(falling, T{0});
-    gradient = if_negative(dial.alpha.value, falling, if_negative(Lanes<T>(T{0}) - dial.alpha.value, rising, at_corner));
+    gradient =
+        if_negative(dial.alpha.value, falling, if_negative(Lanes<T>(T{0}) - dial.alpha.value, rising, at_corner));
   }
-  dial.alpha.value = confined<T>(dial.alpha.value + (direction(dial.alpha, gradient, pace) * pace.rate), knob.least, 1);
-  if (dial.cut == Knobs<T>::none) return;
+  dial.alpha.value = confined<T>(dial.alpha.value + (direction(dial.alpha, gradient, pace) * pace.rate), bend.least, 1);
+  if (dial.cut == Bends<T>::none) return;
   Cut<T>& cut = tuning_.cuts[dial.cut];
   const Lanes<T> multiplier = cut.multiplier.value;
-  const Lanes<T> end = if_negative(multiplier, cut.lower,
-                                   if_negative(Lanes<T>(T{0}) - multiplier, cut.upper, min(max(input, cut.lower), cut.upper)));
+  const Lanes<T> end =
+      if_negative(multiplier, cut.lower,
+                  if_negative(Lanes<T>(T{0}) - multiplier, cut.upper, min(max(input, cut.lower), cut.upper)));
   const Lanes<T> step = direction(cut.multiplier, input - end, pace) * cut.stride * pace.rate;
   cut.multiplier.value = confined(multiplier + step, cut.least, cut.most);
 }

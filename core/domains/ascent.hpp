@@ -8,8 +8,8 @@ namespace polycert {
 
 struct Schedule {
   int passes = 1;
-  double rate = 0.5;   ///< The first step, in units of a slope's range.
-  double decay = 0.9;  ///< Of the rate, per pass.
+  double rate = 0.5;                ///< The first step, in units of a slope's range.
+  double decay = 0.9;               ///< Of the rate, per pass.
   bool ends_with_gradient = false;  ///< Whether the dials describe the last pass too.
 };
 
@@ -21,8 +21,8 @@ struct Schedule {
 template <class T>
 class Ascent {
  public:
-  /// All rows will be over layer `id`. `bounds` and `knobs` must outlive the ascent.
-  void start(const Bounds<T>& bounds, const Knobs<T>& knobs, LayerId id);
+  /// All rows will be over layer `id`. `bounds` and `bends` must outlive the ascent.
+  void start(const Bounds<T>& bounds, const Bends<T>& bends, LayerId id);
   /// Adds weight * neuron to a lane's row. A lane with several terms bounds the greatest of them: its
   /// weights must be non-negative and sum to about one, and they are optimised too.
   void add_term(Index neuron, std::size_t lane, T weight);

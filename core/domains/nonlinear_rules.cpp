@@ -42,7 +42,8 @@ Index relax_relus(const Elementwise& relu, const LayerBounds<T>& from, LayerBoun
   }
   for (const Index i : std::span(open).first(count)) {
     const Interval input = from.at(i);
-    const Relaxation lines = bounds.domain == Domain::deeppoly ? relax_relu(input) : relax(relu.function(i), input, bounds);
+    const Relaxation lines =
+        bounds.domain == Domain::deeppoly ? relax_relu(input) : relax(relu.function(i), input, bounds);
     layer.lines[i] = pack_lines<T>(lines, input.magnitude());
   }
   return count;
@@ -176,9 +177,10 @@ bool apply_rule(const Maximum& maximum, Bounds<T>& bounds, LayerId id) {
       lines = {.slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
     } else {
       const double slope = top.upper > rival ? static_cast<float>((top.upper - rival) / top.width()) : 0;
-      const double intercept = std::max(add_up(rival, multiply_up(-slope, top.lower)),
-                                        add_up(top.upper, multiply_up(-slope, top.upper)));
-      lines = pack_lines<T>({.lower = {.slope = 1}, .upper = {.slope = slope, .intercept = intercept}}, top.magnitude());
+      const double intercept =
+          std::max(add_up(rival, multiply_up(-slope, top.lower)), add_up(top.upper, multiply_up(-slope, top.upper)));
+      lines =
+          pack_lines<T>({.lower = {.slope = 1}, .upper = {.slope = slope, .intercept = intercept}}, top.magnitude());
     }
   }
   spend(10 * maximum.members.size());
@@ -196,7 +198,8 @@ bool apply_rule(const Softmax& softmax, Bounds<T>& bounds, LayerId id) {
     const Box image = softmax_image(scores, softmax.logarithm, bounds.runtime);
     for (Index k = 0, i = first; k < softmax.classes; ++k, ++i) {
       fits &= set_bounds(layer, i, image[k], bounds.runtime);
-      layer.lines[i] = {.slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
+      layer.lines[i] = {
+          .slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
     }
   }
   spend(1000 * layer.lower.size());

@@ -109,7 +109,8 @@ void Propagation<T>::queue_final_rows() {
   const Index count = bounds_.graph[outputs]->size();
   if (demand(outputs) == Demand::all || count > most_refined_outputs) return;
   for (Index neuron = 0; neuron < count; ++neuron) {
-    for (const bool is_upper : {false, true}) rows_.push_back({.layer = outputs, .neuron = neuron, .is_upper = is_upper});
+    for (const bool is_upper : {false, true})
+      rows_.push_back({.layer = outputs, .neuron = neuron, .is_upper = is_upper});
   }
 }
 

@@ -18,7 +18,7 @@ using Snapshot = std::vector<T>;
 /// How many tasks to run in one step so that it takes milliseconds, given what one task may cost.
 inline std::size_t tasks_per_step(double task_ticks) {
   constexpr double step_ticks = 3e7;
-  return 2 * static_cast<std::size_t>(std::clamp(step_ticks / (2 * task_ticks), 2.0, 2048.0));
+  return 2 * static_cast<std::size_t>(std::clamp(step_ticks / (2 * task_ticks), 1.0, 2048.0));
 }
 
 /// One pass of a domain over a graph, in short steps: the traversal that all domains share.

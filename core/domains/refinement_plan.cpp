@@ -38,9 +38,9 @@ OpenTest<T>::OpenTest(const Bounds<T>& bounds, LayerId id, Demand demand)
 template <class T>
 bool OpenTest<T>::is_bent(Index neuron, Interval range) const {
   return std::ranges::any_of(node_->readers, [&](LayerId reader) {
-           const auto* elementwise = bounds_->graph[reader]->template as<Elementwise>();
-           return elementwise != nullptr && !elementwise->function(neuron).is_linear_on(range);
-         });
+    const auto* elementwise = bounds_->graph[reader]->template as<Elementwise>();
+    return elementwise != nullptr && !elementwise->function(neuron).is_linear_on(range);
+  });
 }
 
 template <class T>

@@ -38,7 +38,8 @@ void Substitution<T>::seed(LayerId id, Index neuron, Lanes<T> coefficients) {
 template <class T>
 void Substitution<T>::seed(LayerId id, Index neuron, std::size_t lane, T coefficient) {
   Panel<T>& panel = panels_[id];
-  const auto slot = std::find(panel.neurons.begin(), panel.neurons.begin() + panel.size, neuron) - panel.neurons.begin();
+  const auto slot =
+      std::find(panel.neurons.begin(), panel.neurons.begin() + panel.size, neuron) - panel.neurons.begin();
   if (std::cmp_equal(slot, panel.size)) seed(id, neuron, T{0});
   panel.values[slot].set(lane, coefficient);
 }
@@ -62,9 +63,8 @@ void Substitution<T>::close(LayerId source, const Panel<T>& contribution) {
   offset_.charge(Precision::of<T>().tiny * layer.mass);
   if (in_place) return;
   merged_.clear();
-  merge(contribution, panel, Slots<T>(slots_, panel, layer.scale.size()), [&](Index k, Lanes<T> sum) {
-    merged_.push_back(abs(sum) * layer.scale[contribution.neurons[k]]);
-  });
+  merge(contribution, panel, Slots<T>(slots_, panel, layer.scale.size()),
+        [&](Index k, Lanes<T> sum) { merged_.push_back(abs(sum) * layer.scale[contribution.neurons[k]]); });
   const T rounding = -2 * Precision::of<T>().unit;
   offset_.add(merged_.size(), [&](std::size_t k) { return merged_[k] * rounding; });
   spend(Ticks{8} * contribution.size);
@@ -107,17 +107,17 @@ void Substitution<T>::replace(const Elementwise& elementwise) {
     to[k] = times_by_sign<T>(coefficient, line.slope_lower, line.slope_upper);
     return times_by_sign<T>(coefficient, line.offset_lower, line.offset_upper);
   };
-  const Index* const knobs = tuning_ == nullptr ? nullptr : tuning_->knobs->of_layer(front_);
-  if (knobs == nullptr) {
+  const Index* const bends = tuning_ == nullptr ? nullptr : tuning_->bends->of_layer(front_);
+  if (bends == nullptr) {
     offset_.add(in.size, [&](std::size_t k) { return through(k, lines[neurons[k]]); });
   } else {
     cuts_.clear();
     offset_.add(in.size, [&](std::size_t k) {
-      const Index knob = knobs[neurons[k]];
-      if (knob == Knobs<T>::none) return through(k, lines[neurons[k]]);
-      const Index cut = tuning_->dials[knob].cut;
-      if (cut != Knobs<T>::none) cuts_.emplace_back(static_cast<Index>(k), &tuning_->cuts[cut]);
-      return through(k, tuning_->lines(knob));
+      const Index bend = bends[neurons[k]];
+      if (bend == Bends<T>::none) return through(k, lines[neurons[k]]);
+      const Index cut = tuning_->dials[bend].cut;
+      if (cut != Bends<T>::none) cuts_.emplace_back(static_cast<Index>(k), &tuning_->cuts[cut]);
+      return through(k, tuning_->lines(bend));
     });
     add_multipliers(elementwise.source, out);
     spend(Ticks{6} * in.size);

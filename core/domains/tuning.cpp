@@ -17,7 +17,7 @@ Lines<T> difference(const Relaxation& to, const Relaxation& from) {
 }
 
 template <class T>
-Knob<T> make_knob(const Activation& function, Interval input, Precision runtime) {
+Bend<T> make_bend(const Activation& function, Interval input, Precision runtime) {
   const Relaxation usual = function.relax(input, runtime);
   const bool is_kinked = function.is_piecewise_linear();
   const Relaxation low = function.relax_at(input, is_kinked ? 0 : 0.2, runtime);
@@ -36,7 +36,7 @@ Knob<T> make_knob(const Activation& function, Interval input, Precision runtime)
   }
   constexpr Precision own = Precision::of<T>();
   const double error = inflate((3 * own.gamma(6) * size) + (4 * own.tiny * (1 + input.magnitude())));
-  Knob<T> knob{.base = {.slope_lower = static_cast<T>(base.lower.slope),
+  Bend<T> bend{.base = {.slope_lower = static_cast<T>(base.lower.slope),
                         .slope_upper = static_cast<T>(base.upper.slope),
                         .offset_lower = round_down_to<T>(add_down(base.lower.intercept, -error)),
                         .offset_upper = round_up_to<T>(add_up(base.upper.intercept, error))},
@@ -44,18 +44,18 @@ Knob<T> make_knob(const Activation& function, Interval input, Precision runtime)
                .fall = difference<T>(base, low),
                .least = is_segment ? T{0} : T{-1},
                .start = is_segment && !same(usual, low) ? T{1} : T{0}};
-  knob.only_lower_slope = is_segment && high.upper == low.upper && high.lower.intercept == low.lower.intercept;
-  knob.lower = static_cast<T>(input.lower);
-  knob.upper = static_cast<T>(input.upper);
-  knob.kink = static_cast<T>(function.split_point(input).value_or(input.middle()));
-  knob.at_kink = static_cast<T>(function.value(knob.kink));
-  return knob;
+  bend.only_lower_slope = is_segment && high.upper == low.upper && high.lower.intercept == low.lower.intercept;
+  bend.lower = static_cast<T>(input.lower);
+  bend.upper = static_cast<T>(input.upper);
+  bend.kink = static_cast<T>(function.split_point(input).value_or(input.middle()));
+  bend.at_kink = static_cast<T>(function.value(bend.kink));
+  return bend;
 }
 
 }  // namespace
 
 template <class T>
-void Knobs<T>::extend(const Bounds<T>& bounds, LayerId end) {
+void Bends<T>::extend(const Bounds<T>& bounds, LayerId end) {
   for (auto id = static_cast<LayerId>(numbers_.size()); id < end; ++id) {
     std::vector<Index>& numbers = numbers_.emplace_back();
     const auto* layer = bounds.graph[id]->template as<Elementwise>();
@@ -66,34 +66,35 @@ void Knobs<T>::extend(const Bounds<T>& bounds, LayerId end) {
       if (function.is_linear_on(input)) continue;
       numbers.resize(bounds.graph[id]->size(), none);
       numbers[neuron] = size();
-      Knob<T>& knob = knobs_.emplace_back(make_knob<T>(function, input, bounds.runtime));
-      knob.layer = id;
-      knob.neuron = neuron;
+      Bend<T>& bend = bends_.emplace_back(make_bend<T>(function, input, bounds.runtime));
+      bend.layer = id;
+      bend.neuron = neuron;
       spend(function.is_piecewise_linear() ? 500 : 6000);
     }
   }
 }
 
 template <class T>
-void Tuning<T>::reset(const Knobs<T>& all) {
-  knobs = &all;
+void Tuning<T>::reset(const Bends<T>& all) {
+  bends = &all;
   cuts.clear();
   dials.assign(all.size(), {});
-  for (Index knob = 0; knob < all.size(); ++knob) dials[knob].alpha.value = all[knob].start;
+  for (Index bend = 0; bend < all.size(); ++bend) dials[bend].alpha.value = all[bend].start;
   spend(Ticks{8} * all.size());
 }
 
 template <class T>
-void Tuning<T>::confine(const Bounds<T>& bounds, Index knob, std::size_t lane, Interval range, T multiplier, T stride) {
-  if (dials[knob].cut == Knobs<T>::none) {
-    dials[knob].cut = static_cast<Index>(cuts.size());
+void Tuning<T>::confine(const Bounds<T>& bounds, Index bend, std::size_t lane, Interval range, T multiplier, T stride) {
+  if (dials[bend].cut == Bends<T>::none) {
+    dials[bend].cut = static_cast<Index>(cuts.size());
     cuts.emplace_back();
   }
-  Cut<T>& cut = cuts[dials[knob].cut];
-  const Index neuron = (*knobs)[knob].neuron;
-  const auto& layer = *bounds.graph[(*knobs)[knob].layer]->template as<Elementwise>();
+  Cut<T>& cut = cuts[dials[bend].cut];
+  const Index neuron = (*bends)[bend].neuron;
+  const auto& layer = *bounds.graph[(*bends)[bend].layer]->template as<Elementwise>();
   const Interval whole = bounds.layers[layer.source].at(neuron);
-  const Relaxation relaxation = layer.is_relu() ? relax_relu(range) : layer.function(neuron).relax(range, bounds.runtime);
+  const Relaxation relaxation =
+      layer.is_relu() ? relax_relu(range) : layer.function(neuron).relax(range, bounds.runtime);
   const Lines<T> packed = pack_lines<T>(relaxation, whole.magnitude());
   // An end that the cut leaves alone is already implied, and needs no multiplier.
   const T least = range.lower > whole.lower ? -std::numeric_limits<T>::max() : 0;
@@ -112,8 +113,8 @@ void Tuning<T>::confine(const Bounds<T>& bounds, Index knob, std::size_t lane, I
   spend(layer.function(neuron).is_piecewise_linear() ? 120 : 2000);
 }
 
-template class Knobs<float>;
-template class Knobs<double>;
+template class Bends<float>;
+template class Bends<double>;
 template struct Tuning<float>;
 template struct Tuning<double>;
 

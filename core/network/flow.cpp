@@ -176,7 +176,9 @@ template <class T>
 void Flow<T>::differentiate(const Softmax& softmax, LayerId id) {
   const std::vector<Lanes<T>>& out = values_[id];
   for (Index first = 0; first < size(id); first += softmax.classes) {
-    const auto by_logarithm = [&](Index i) { return softmax.logarithm ? gradients_[id][i] : gradients_[id][i] * out[i]; };
+    const auto by_logarithm = [&](Index i) {
+      return softmax.logarithm ? gradients_[id][i] : gradients_[id][i] * out[i];
+    };
     Lanes<T> total = T{0};
     for (Index i = first; i < first + softmax.classes; ++i) total += by_logarithm(i);
     for (Index i = first; i < first + softmax.classes; ++i) {

@@ -68,9 +68,9 @@ void pack_affine(const Affine& affine, Node<T>& node) {
     packs_exactly &= std::ranges::all_of(weights_of(term.map), [](double w) { return static_cast<T>(w) == w; });
     const auto* stencil = std::get_if<Stencil>(&term.map);
     if (stencil != nullptr) node.grid = stencil->output;
-    node.cost += stencil == nullptr ? 10.0 * static_cast<double>(weights_of(term.map).size())
-                                    : static_cast<double>(stencil->links.size()) * stencil->input.channels *
-                                          stencil->output.channels;
+    node.cost += stencil == nullptr
+                     ? 10.0 * static_cast<double>(weights_of(term.map).size())
+                     : static_cast<double>(stencil->links.size()) * stencil->input.channels * stencil->output.channels;
   }
   // With room for the rounding of its own sum, and for packing.
   node.gain = std::max(1.0, gain * (1 + 0x1p-20) * (1 + affine.weight_error));

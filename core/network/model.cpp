@@ -27,37 +27,38 @@ std::vector<T> evaluate_layer(const Node<T>& node, const std::vector<std::vector
   std::vector<T> out = node.bias;
   out.resize(node.size());
   spend(Ticks{4} * node.size());
-  std::visit(Overloaded{
-                 [](const Input&) {},
-                 [&](const Affine&) {
-                   for (std::size_t term = 0; term < node.maps.size(); ++term) {
-                     add_product<T, 1>(node.maps[term], {values[node.sources[term]].data()}, {out.data()});
-                   }
-                 },
-                 [&](const Elementwise& layer) {
-                   const std::vector<T>& in = values[layer.source];
-                   if (layer.is_relu()) {
-                     std::ranges::transform(in, out.begin(), [](T x) { return x < 0 ? 0 : x; });
-                     return;
-                   }
-                   for (Index i = 0; i < out.size(); ++i) out[i] = static_cast<T>(layer.function(i).value(in[i]));
-                 },
-                 [&](const Product& layer) {
-                   std::ranges::transform(values[layer.left], values[layer.right], out.begin(), std::multiplies{});
-                 },
-                 [&](const Maximum& layer) {
-                   const std::vector<T>& in = values[layer.source];
-                   for (Index i = 0; i < out.size(); ++i) {
-                     out[i] = in[layer.group(i).front()];
-                     for (const Index member : layer.group(i)) out[i] = std::max(out[i], in[member]);
-                   }
-                 },
-                 [&](const Softmax& layer) {
-                   out = values[layer.source];
-                   for (std::size_t first = 0; first < out.size(); first += layer.classes) {
-                     apply_softmax(std::span(out).subspan(first, layer.classes), layer.logarithm);
-                   }
-                 }},
+  std::visit(Overloaded{[](const Input&) {},
+                        [&](const Affine&) {
+                          for (std::size_t term = 0; term < node.maps.size(); ++term) {
+                            add_product<T, 1>(node.maps[term], {values[node.sources[term]].data()}, {out.data()});
+                          }
+                        },
+                        [&](const Elementwise& layer) {
+                          const std::vector<T>& in = values[layer.source];
+                          if (layer.is_relu()) {
+                            std::ranges::transform(in, out.begin(), [](T x) { return x < 0 ? 0 : x; });
+                            return;
+                          }
+                          for (Index i = 0; i < out.size(); ++i)
+                            out[i] = static_cast<T>(layer.function(i).value(in[i]));
+                        },
+                        [&](const Product& layer) {
+                          std::ranges::transform(values[layer.left], values[layer.right], out.begin(),
+                                                 std::multiplies{});
+                        },
+                        [&](const Maximum& layer) {
+                          const std::vector<T>& in = values[layer.source];
+                          for (Index i = 0; i < out.size(); ++i) {
+                            out[i] = in[layer.group(i).front()];
+                            for (const Index member : layer.group(i)) out[i] = std::max(out[i], in[member]);
+                          }
+                        },
+                        [&](const Softmax& layer) {
+                          out = values[layer.source];
+                          for (std::size_t first = 0; first < out.size(); first += layer.classes) {
+                            apply_softmax(std::span(out).subspan(first, layer.classes), layer.logarithm);
+                          }
+                        }},
              node.layer->operation);
   return out;
 }

@@ -238,15 +238,15 @@ void PanelProduct<T>::apply(const SparseDirection<T>& direction, std::size_t in_
 }
 
 template <class T>
-Index PanelProduct<T>::backward(const PackedMap<T>& map, const Panel<T>& in, const T* live,
- const LiveInputs& inputs, Panel<T>& out) {
+Index PanelProduct<T>::backward(const PackedMap<T>& map, const Panel<T>& in, const T* live, const LiveInputs& inputs,
+                                Panel<T>& out) {
   return std::visit(Overloaded{[&](const BothWays<SparseDirection<T>>& sparse) {
-if (sparse.backward.longest <= 1) {
-spread(sparse.forward, in, live, out);
-} else {
-reach(sparse, in, live, out);
-apply(sparse.backward, sparse.forward.starts.size(), in, out);
-}
+                                 if (sparse.backward.longest <= 1) {
+                                   spread(sparse.forward, in, live, out);
+                                 } else {
+                                   reach(sparse, in, live, out);
+                                   apply(sparse.backward, sparse.forward.starts.size(), in, out);
+                                 }
                                  return sparse.backward.longest;
                                },
                                [&](const BothWays<StencilDirection<T>>& stencil) {

@@ -20,7 +20,11 @@ constexpr std::size_t most_cells = 50'000;
 
 template <class T>
 Agenda<T>::Agenda(const Model& model, const Query& query, Options options)
-    : request_{.model = &model, .query = &query, .options = options, .graph = model.graph<T>(), .top_class = TopClass::recognise(model.network(), query)},
+    : request_{.model = &model,
+               .query = &query,
+               .options = options,
+               .graph = model.graph<T>(),
+               .top_class = TopClass::recognise(model.network(), query)},
       unbounded_cases_(query.cases.size()) {
   for (Index index = 0; index < query.cases.size(); ++index) {
     const typename Part<T>::Place place{.case_index = index,
@@ -58,8 +62,9 @@ void Agenda<T>::work_on(Queue& queue, Stage stage) {
   });
   cost = static_cast<double>(ticks_spent() - before) / static_cast<double>(count);
 
-  std::vector<std::unique_ptr<Part<T>>> turn(std::make_move_iterator(queue.begin()),
-                                             std::make_move_iterator(queue.begin() + static_cast<std::ptrdiff_t>(count)));
+  std::vector<std::unique_ptr<Part<T>>> turn(
+      std::make_move_iterator(queue.begin()),
+      std::make_move_iterator(queue.begin() + static_cast<std::ptrdiff_t>(count)));
   queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(count));
   for (auto& part : turn) {
     if (part->stage() != stage) {
@@ -126,7 +131,8 @@ Report Agenda<T>::report() const {
   if (const auto& top_class = request_.top_class) {
     report.margin = top_class->margin_of_outputs(report.margin);
     // One rival's lead says nothing of the outputs while another may be far ahead.
-    for (double& margin : report.margins) margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0));
+    for (double& margin : report.margins)
+      margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0));
   }
   report.settled = std::min(all.settled, 1.0);
   report.subproblems = all.subproblems;

@@ -82,7 +82,7 @@ class Analysis::Engine {
 
   [[nodiscard]] Report report() const {
     Report report = failure_ ? Report{.reason = *failure_}
-                                      : std::visit([](const auto& agenda) { return agenda->report(); }, agenda_);
+                             : std::visit([](const auto& agenda) { return agenda->report(); }, agenda_);
     report.work = work();
     return report;
   }

@@ -17,7 +17,7 @@ struct Subproblem {
     T weight = 0;
   };
   struct Split {
-    Index knob = 0;
+    Index bend = 0;
     T lower = 0;
     T upper = 0;
     T multiplier = 0;
@@ -25,32 +25,31 @@ struct Subproblem {
   };
   /// The next neuron to split, and where. Each half starts from the multiplier that keeps this bound.
   struct Choice {
-    Index knob = Knobs<T>::none;
+    Index bend = Bends<T>::none;
     T point = 0;
     std::array<T, 2> multipliers{};
     T stride = 0;
   };
 
   std::vector<Term> terms;
-  Index owner = 0;          ///< The caller's number for the row.
-  double target = 0;        ///< It is closed once its bound is above this.
+  Index owner = 0;    ///< The caller's number for the row.
+  double target = 0;  ///< It is closed once its bound is above this.
   double bound = -infinity;
   double share = 1;
   std::vector<Split> splits{};
   std::vector<std::int8_t> alphas{};  ///< Where the ascent ended; empty for DeepPoly's lines.
-  Choice choice{};                    ///< No knob if nothing is left to split.
+  Choice choice{};                    ///< No bend if nothing is left to split.
 
   [[nodiscard]] bool is_closed() const { return bound > target; }
-  [[nodiscard]] bool can_split() const { return choice.knob != Knobs<T>::none; }
+  [[nodiscard]] bool can_split() const { return choice.bend != Bends<T>::none; }
 };
 
 /// Bounds and splits subproblems on fixed intermediate bounds, a panel at a time. Threads may share it.
 template <class T>
 class Brancher {
  public:
-  /// Rows are over layer `id`, and each split is the best of `candidates`. `bounds` and `knobs` must outlive it.
-  Brancher(const Bounds<T>& bounds, const Knobs<T>& knobs, LayerId id, std::size_t candidates)
-      : bounds_(&bounds), knobs_(&knobs), id_(id), candidates_(candidates) {}
+  /// Rows are over layer `id`. `bounds` and `bends` must outlive it.
+  Brancher(const Bounds<T>& bounds, const Bends<T>& bends, LayerId id) : bounds_(&bounds), bends_(&bends), id_(id) {}
 
   /// Raises the bounds of at most a panel of subproblems. If `will_split`, those that stay open get a
   /// choice. Unless null, `corners` receives the input at which each one's bound is reached.
@@ -66,18 +65,15 @@ class Brancher {
 
   void load(Ascent<T>& ascent, std::span<const Subproblem<T>* const> lanes) const;
   void save(Ascent<T>& ascent, std::span<Subproblem<T>> subproblems) const;
-  [[nodiscard]] std::vector<std::vector<Choice>> shortlist(const Tuning<T>& tuning,
-                                                           std::span<const Subproblem<T>> subproblems) const;
-  [[nodiscard]] std::optional<Choice> propose(const Tuning<T>& tuning, const Subproblem<T>& subproblem,
-                                              std::size_t lane, Index knob, T typical) const;
-  void look_ahead(Ascent<T>& ascent, Subproblem<T>& subproblem, std::span<const Choice> candidates) const;
-  [[nodiscard]] Interval range_of(const Subproblem<T>& subproblem, Index knob) const;
-  [[nodiscard]] const Activation& function_of(Index knob) const;
+  void choose_splits(const Tuning<T>& tuning, std::span<Subproblem<T>> subproblems) const;
+  [[nodiscard]] Choice propose(const Tuning<T>& tuning, const Subproblem<T>& subproblem, std::size_t lane, Index bend,
+                               T typical) const;
+  [[nodiscard]] Interval range_of(const Subproblem<T>& subproblem, Index bend) const;
+  [[nodiscard]] const Activation& function_of(Index bend) const;
 
   const Bounds<T>* bounds_;
-  const Knobs<T>* knobs_;
+  const Bends<T>* bends_;
   LayerId id_;
-  std::size_t candidates_;
 };
 
 }  // namespace polycert

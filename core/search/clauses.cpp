@@ -61,7 +61,8 @@ Clauses open_clauses(const Formula& formula, std::span<const double> violations)
 std::optional<Index> deciding_constraint(const Formula& formula, std::span<const double> violations) {
   if (formula.kind == Formula::Kind::constraint) return formula.constraint;
   const double margin = distance(formula, violations);
-  const auto child = std::ranges::find(formula.children, margin, [&](const Formula& f) { return distance(f, violations); });
+  const auto child =
+      std::ranges::find(formula.children, margin, [&](const Formula& f) { return distance(f, violations); });
   return child == formula.children.end() ? std::nullopt : deciding_constraint(*child, violations);
 }
 

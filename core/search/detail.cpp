@@ -17,8 +17,8 @@ LayerReport describe_layer(const Bounds<T>& bounds, LayerId id) {
     const bool is_linear = elementwise->function(i).is_linear_on(bounds.layers[elementwise->source].at(i));
     report.unstable += is_linear ? 0 : 1;
     const Lines<T>& lines = bounds.layers[id].lines[i];
-    report.relaxations.push_back({.lower = {lines.slope_lower, lines.offset_lower},
-                                  .upper = {lines.slope_upper, lines.offset_upper}});
+    report.relaxations.push_back(
+        {.lower = {lines.slope_lower, lines.offset_lower}, .upper = {lines.slope_upper, lines.offset_upper}});
   }
   return report;
 }
@@ -40,7 +40,8 @@ std::vector<double> influence_on(const Bounds<T>& bounds, Index constraint) {
 }  // namespace
 
 template <class T>
-void describe_pass(const Bounds<T>& bounds, const UnsafeSet& unsafe, std::span<const double> violations, Report& report) {
+void describe_pass(const Bounds<T>& bounds, const UnsafeSet& unsafe, std::span<const double> violations,
+                   Report& report) {
   for (LayerId id = 0; id + 1 < bounds.graph.size(); ++id) report.layers.push_back(describe_layer(bounds, id));
   const std::optional<Index> weakest = deciding_constraint(unsafe.formula, violations);
   report.influence = weakest ? influence_on(bounds, *weakest) : std::vector<double>(bounds.graph[0]->size());

@@ -10,6 +10,7 @@ namespace polycert {
 
 /// Fills in `layers` and `influence` from a pass whose last layer is the goal of `unsafe`.
 template <class T>
-void describe_pass(const Bounds<T>& bounds, const UnsafeSet& unsafe, std::span<const double> violations, Report& report);
+void describe_pass(const Bounds<T>& bounds, const UnsafeSet& unsafe, std::span<const double> violations,
+                   Report& report);
 
 }  // namespace polycert

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "numeric/knob.hpp"
-
 namespace polycert {
 namespace {
 
@@ -22,7 +20,7 @@ double share_for_input_splitting(const Task<T>& task) {
   const bool has_unsplittable = std::ranges::any_of(task.goal->graph(), [](const Node<T>* node) {
     return node->template as<Product>() || node->template as<Maximum>();
   });
-  if (free <= 6) return KNOB("FEW", 0.98);
+  if (free <= 6) return 0.98;
   if (free <= 20) return has_unsplittable ? 0.9 : 0.5;
   return has_unsplittable && free <= 100 ? 0.5 : 0;
 }
@@ -68,8 +66,8 @@ void Escalation<T>::finish_tightening() {
   if (margin > 0) return;
 
   // A tree that was grown on nearly as good bounds is worth more than a fresh one.
-  const bool is_worth_restarting = !neurons_ || margin > root_margin_ * KNOB("RESTART", 0.85);
-  turn_ = static_cast<double>(neuron_ticks_ - round_began_ + shortest_turn) * (is_worth_restarting ? 1 : KNOB("BAB2", 10));
+  const bool is_worth_restarting = !neurons_ || margin > root_margin_ * 0.85;
+  turn_ = static_cast<double>(neuron_ticks_ - round_began_ + shortest_turn) * (is_worth_restarting ? 1 : 10);
   searched_ = 0;
   if (!is_worth_restarting) return;
   if (neurons_) past_subproblems_ += neurons_->standing().subproblems;
@@ -84,11 +82,11 @@ template <class T>
 void Escalation<T>::step_neurons() {
   // The more of its tree a search has closed, the longer it may go on before the next, dearer tightening.
   const auto has_had_its_turn = [this] {
-    const double turn = turn_ * (KNOB("BAB", 0.2) + (KNOB("BABS", 8) * neurons_->standing().settled));
+    const double turn = turn_ * (0.2 + (8 * neurons_->standing().settled));
     return static_cast<double>(searched_) > turn;
   };
   if (!tightening_ && (!neurons_ || has_had_its_turn())) {
-    const int splits = round_ == 0 ? 0 : static_cast<int>(KNOB("SPLITS", 4)) << std::min(2 * (round_ - 1), 8);
+    const int splits = round_ == 0 ? 0 : 4 << std::min(2 * (round_ - 1), 8);
     tightening_ = std::make_shared<Tightening<T>>(task_, known_, splits);
     round_began_ = neuron_ticks_;
     ++round_;
@@ -118,7 +116,8 @@ void Escalation<T>::step() {
   if (static_cast<double>(attack_ticks_) < attack_share * proving ||
       (!can_prove && attack_->rounds_done() < last_attack_rounds)) {
     charged(attack_ticks_, &Escalation::step_attack);
-  } else if (can_split_inputs() && (!can_split_neurons() || static_cast<double>(input_ticks_) <= input_share_ * proving)) {
+  } else if (can_split_inputs() &&
+             (!can_split_neurons() || static_cast<double>(input_ticks_) <= input_share_ * proving)) {
     charged(input_ticks_, &Escalation::step_inputs);
   } else if (can_split_neurons()) {
     charged(neuron_ticks_, &Escalation::step_neurons);

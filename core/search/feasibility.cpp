@@ -66,7 +66,8 @@ Feasibility seek_feasible(const Box& box, std::span<const LinearBound* const> bo
   const double rate = 1 / static_cast<double>(bounds.size());
   for (int step = 0, run = 0; step < steps; ++step, ++run) {
     const double least = system.evaluate(ahead, result.weights, gradient);
-    const double squares = std::inner_product(result.weights.begin(), result.weights.end(), result.weights.begin(), 0.0);
+    const double squares =
+        std::inner_product(result.weights.begin(), result.weights.end(), result.weights.begin(), 0.0);
     // At the minimum the two are equal; half of it leaves the certificate room for rounding.
     if (least > squares / 2) break;
     double uphill = 0;

@@ -4,12 +4,13 @@
 
 #include "domains/goal.hpp"
 #include "network/flow.hpp"
-#include "numeric/knob.hpp"
 
 namespace polycert {
 namespace {
 
 constexpr std::size_t first_face = 2;
+/// A steep input is still worth something, since halving it helps clipping.
+constexpr double slope_weight = 0.1;
 
 }  // namespace
 
@@ -27,13 +28,14 @@ void InputChooser<T>::collect_losses(const Bounds<T>& bounds, const Substitution
       double gap = lines.offset_upper - lines.offset_lower;
       if (gap == 0) continue;
       if (node.template as<Elementwise>()) {
-        gap += (lines.slope_upper - lines.slope_lower) * bounds.layers[node.sources[0]].at(i).middle() * KNOB("MID", 0);
+        const Interval input = bounds.layers[node.sources[0]].at(i);
+        gap += (lines.slope_upper - lines.slope_lower) * (input.contains(0) ? 0 : input.middle());
       }
       const bool is_maximum = node.template as<Maximum>() != nullptr;
       if (is_maximum) gap = layer.at(i).width();
-      const double coefficient = panel.values[k][lane];
-      const double amount = std::abs(coefficient) * gap * (coefficient > 0 ? KNOB("POS", 1) : 1);
-      for (const LayerId source : node.sources) losses_.push_back({source, is_maximum ? layer.members[i][1] : i, amount});
+      const double amount = std::abs(panel.values[k][lane] * gap);
+      for (const LayerId source : node.sources)
+        losses_.push_back({source, is_maximum ? layer.members[i][1] : i, amount});
     }
     spend(Ticks{6} * panel.size);
   }
@@ -52,7 +54,8 @@ void InputChooser<T>::evaluate_points(const Bounds<T>& bounds, const Formula& un
     const std::span<Lanes<T>> input = flow.start(bounds.graph);
     for (std::size_t i = 0; i < input.size(); ++i) {
       std::array<T, width> values;
-      for (std::size_t lane = 0; lane < width; ++lane) values[lane] = static_cast<T>(points_[first + (lane % count)][i]);
+      for (std::size_t lane = 0; lane < width; ++lane)
+        values[lane] = static_cast<T>(points_[first + (lane % count)][i]);
       input[i] = Lanes<T>::load(values.data());
     }
     flow.forward();
@@ -90,7 +93,9 @@ std::optional<Index> InputChooser<T>::choose(const Bounds<T>& bounds, const Subs
   double lost = 0;
   for (std::size_t k = 0; k < losses_.size(); ++k) {
     const T* const values = &values_[k * (values_.size() / losses_.size())];
-    const auto moved = [&](std::size_t face) { return static_cast<double>(std::abs(values[first_face + face] - values[0])); };
+    const auto moved = [&](std::size_t face) {
+      return static_cast<double>(std::abs(values[first_face + face] - values[0]));
+    };
     double total = 1e-300;
     for (std::size_t face = 0; face < free_.size(); ++face) total += moved(face);
     for (std::size_t face = 0; face < free_.size(); ++face) scores[face] += losses_[k].amount * moved(face) / total;
@@ -101,7 +106,8 @@ std::optional<Index> InputChooser<T>::choose(const Bounds<T>& bounds, const Subs
   double best_score = -1;
   for (std::size_t face = 0; face < free_.size(); ++face) {
     const Index i = free_[face];
-    const double score = scores[face] + (KNOB("LIN", 0.1) * std::abs(slopes[i]) * box[i].width()) + (1e-9 * lost * box[i].width());
+    const double score =
+        scores[face] + (slope_weight * std::abs(slopes[i]) * box[i].width()) + (1e-9 * lost * box[i].width());
     if (!best || score > best_score) best = i;
     best_score = std::max(best_score, score);
   }

@@ -60,7 +60,8 @@ void InputSearch<T>::step() {
   parallel_for(findings.size(), [&](std::size_t k) {
     if (!examiners_[k]) examiners_[k] = std::make_unique<BoxExaminer<T>>(task_, clauses_.open);
     BoxFindings<T>& own = findings[k];
-    for (const Ticks end = ticks_spent() + allowance; !own.open.empty() && !own.standing.witness && ticks_spent() < end;) {
+    for (const Ticks end = ticks_spent() + allowance;
+         !own.open.empty() && !own.standing.witness && ticks_spent() < end;) {
       InputBox<T> box = std::move(own.open.back());
       own.open.pop_back();
       examiners_[k]->examine(std::move(box), own);
@@ -71,7 +72,8 @@ void InputSearch<T>::step() {
 
   standing_.margin = std::min(all_.closed_margin, all_.abandoned_margin);
   for (const InputBox<T>& box : all_.open) standing_.margin = std::min(standing_.margin, box.bound);
-  if (all_.abandoned >= most_abandoned || (all_.abandoned > 0 && all_.open.empty())) standing_.gave_up = Reason::rounding;
+  if (all_.abandoned >= most_abandoned || (all_.abandoned > 0 && all_.open.empty()))
+    standing_.gave_up = Reason::rounding;
 }
 
 template <class T>

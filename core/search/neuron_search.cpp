@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "numeric/knob.hpp"
-
 namespace polycert {
 namespace {
 
@@ -12,8 +10,7 @@ constexpr std::size_t heap_bytes = 200'000'000;
 constexpr std::size_t most_jobs = 32;
 constexpr std::size_t most_abandoned = 64;
 
-Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("BP", 10)), .rate = KNOB("BR", 0.2), .decay = KNOB("BD", 0.85)}; }
-
+constexpr Schedule split_schedule{.passes = 4, .rate = 0.2, .decay = 0.85};
 constexpr Schedule root_schedule{.passes = 40, .rate = 0.4, .decay = 0.9};
 /// For a subproblem with nothing to split that its linear bounds do not decide, as on a ball.
 constexpr Schedule last_schedule{.passes = 1000, .rate = 0.4, .decay = 0.99};
@@ -36,9 +33,9 @@ NeuronSearch<T>::NeuronSearch(const Task<T>& task, std::shared_ptr<const Tighten
                               const Clauses& clauses, Attack<T>& attack)
     : task_(task),
       tightening_(std::move(tightening)),
-      brancher_(tightening_->bounds(), tightening_->knobs(), task.goal->id(), static_cast<std::size_t>(KNOB("CAND", 4))),
+      brancher_(tightening_->bounds(), tightening_->bends(), task.goal->id()),
       attack_(&attack),
-      capacity_(heap_bytes / (tightening_->knobs().size() + 1500)),
+      capacity_(heap_bytes / (tightening_->bends().size() + 1500)),
       closed_margin_(clauses.closed_margin) {
   const std::vector<double> violations = tightening_->knowledge().violations;
   for (const Clause& clause : clauses.open) {
@@ -77,7 +74,7 @@ auto NeuronSearch<T>::take_jobs() -> std::vector<Job> {
   }
   while (jobs.size() < wanted && !(heap_.empty() && stack_.empty())) {
     Job& job = jobs.emplace_back();
-    job.schedule = split_schedule();
+    job.schedule = split_schedule;
     while (job.subproblems.size() < Lanes<T>::count && !(heap_.empty() && stack_.empty())) {
       brancher_.split(pop(), job.subproblems);
     }
@@ -108,13 +105,15 @@ void NeuronSearch<T>::decide(Subproblem<T>& leaf, Standing& found) const {
   const LayerBounds<T>& input = tightening_->bounds().layers[0];
   Box box;
   for (Index i = 0; i < input.lower.size(); ++i) box.push_back(input.at(i));
-  const auto steps = static_cast<int>(std::clamp(leaf_ticks / static_cast<double>(4 * list.size() * box.size()), 50.0, 2e4));
+  const auto steps =
+      static_cast<int>(std::clamp(leaf_ticks / static_cast<double>(4 * list.size() * box.size()), 50.0, 2e4));
   if (!clip(box, list, steps)) {
     leaf.bound = clipping_margin;
     return;
   }
   for (const double depth : {1e-2, 1e-4, 1e-6, 0.0}) {
-    found.offer(task_.judge().examine(*task_.region, task_.region->nearest(seek_feasible(box, list, steps, depth).point)));
+    found.offer(
+        task_.judge().examine(*task_.region, task_.region->nearest(seek_feasible(box, list, steps, depth).point)));
     if (found.witness) return;
   }
   brancher_.bound({&leaf, 1}, last_schedule, false);
@@ -147,7 +146,8 @@ void NeuronSearch<T>::step() {
     standing_.subproblems += job.subproblems.size();
     for (std::size_t lane = 0; lane < job.subproblems.size(); ++lane) {
       Subproblem<T>& subproblem = job.subproblems[lane];
-      if (lane < job.points.size() && !subproblem.is_closed()) attack_->suggest(std::move(job.points[lane]), subproblem.owner);
+      if (lane < job.points.size() && !subproblem.is_closed())
+        attack_->suggest(std::move(job.points[lane]), subproblem.owner);
       file(std::move(subproblem));
     }
   }
@@ -159,7 +159,8 @@ void NeuronSearch<T>::step() {
   standing_.margin = margin;
   const bool is_exhausted = heap_.empty() && stack_.empty() && unbounded_.empty();
   if (abandoned_ >= most_abandoned || (abandoned_ > 0 && is_exhausted)) {
-    const bool leaves_are_exact = task_.region->is_box() && std::ranges::all_of(task_.goal->graph(), is_piecewise_linear<T>);
+    const bool leaves_are_exact = (task_.region->is_box() || tightening_->bends().size() == 0) &&
+                                  std::ranges::all_of(task_.goal->graph(), is_piecewise_linear<T>);
     standing_.gave_up = leaves_are_exact ? Reason::rounding : Reason::imprecise;
   }
 }

@@ -82,7 +82,8 @@ void Part<T>::examine_centre() {
   const Judge judge = task_.judge();
   const Request<T>& request = *task_.request;
   const bool is_known = centre.input == request.reference;
-  if (!judge.looks_broken(centre.input, is_known ? request.prediction : run_model(*request.model, centre.input))) return;
+  if (!judge.looks_broken(centre.input, is_known ? request.prediction : run_model(*request.model, centre.input)))
+    return;
   standing_.offer(judge.examine(*task_.region, centre));
   is_broken_by_rounding_ |= !standing_.witness;
 }
@@ -93,7 +94,8 @@ void Part<T>::leave_bounding() {
   stage_ = Stage::done;
   if (standing_.margin > 0) return;
   // A clipped region's centre is not the input that it was drawn around, which may be misclassified.
-  if (place_.is_whole_case && place_.case_index == 0 && task_.judge().looks_broken(request.reference, request.prediction)) {
+  if (place_.is_whole_case && place_.case_index == 0 &&
+      task_.judge().looks_broken(request.reference, request.prediction)) {
     const std::vector<double> reference(request.reference.begin(), request.reference.end());
     standing_.offer(task_.judge().examine(*task_.region, task_.region->nearest(reference)));
   }
@@ -112,14 +114,16 @@ bool Part<T>::divide() {
     const Place place{.case_index = place_.case_index,
                       .share = place_.share / static_cast<double>(regions.size()),
                       .is_whole_case = false};
-    children_.push_back(std::make_unique<Part>(Task<T>{task_.request, region, task_.unsafe, task_.goal}, place, standing_.margin));
+    children_.push_back(
+        std::make_unique<Part>(Task<T>{task_.request, region, task_.unsafe, task_.goal}, place, standing_.margin));
   }
   return !regions.empty();
 }
 
 template <class T>
 void Part<T>::step_attack() {
-  if (!attack_) attack_ = std::make_unique<Attack<T>>(task_, open_clauses(task_.unsafe->formula, known_.violations).open);
+  if (!attack_)
+    attack_ = std::make_unique<Attack<T>>(task_, open_clauses(task_.unsafe->formula, known_.violations).open);
   const std::optional<Witness> found = attack_->step();
   if (!found && attack_->rounds_done() < attack_->rounds_per_sweep()) return;
   standing_.offer(found);

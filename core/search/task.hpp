@@ -68,7 +68,7 @@ struct Task {
 /// What has been proved of a task, and is passed from each technique to the next.
 template <class T>
 struct Knowledge {
-  std::vector<double> violations;  ///< A lower bound for each constraint.
+  std::vector<double> violations;     ///< A lower bound for each constraint.
   std::optional<Snapshot<T>> bounds;  ///< None if the pass failed.
 };
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "numeric/knob.hpp"
 #include "search/clauses.hpp"
 
 namespace polycert {
 namespace {
 
-Schedule neuron_schedule() { return {.passes = static_cast<int>(KNOB("NP", 5)), .rate = KNOB("NR", 0.5), .decay = KNOB("ND", 0.75)}; }
-Schedule goal_schedule() { return {.passes = static_cast<int>(KNOB("GP", 30)), .rate = 0.4, .decay = 0.92}; }
-Schedule split_schedule() { return {.passes = static_cast<int>(KNOB("SP", 2)), .rate = KNOB("SR", 0.2), .decay = KNOB("SD", 0.8)}; }
+constexpr Schedule neuron_schedule{.passes = 5, .rate = 0.5, .decay = 0.75};
+constexpr Schedule goal_schedule{.passes = 30, .rate = 0.4, .decay = 0.92};
+/// A half starts from its parent's numbers, so many splits gain more than many passes.
+constexpr Schedule split_schedule{.passes = 2, .rate = 0.25};
 
 constexpr auto is_higher = [](const auto& a, const auto& b) { return a.bound > b.bound; };
 
@@ -28,7 +28,7 @@ void Tightening<T>::queue_rows() {
   const LayerId id = propagation_.layer();
   rows_.clear();
   next_row_ = 0;
-  knobs_.extend(bounds(), id + 1);
+  bends_.extend(bounds(), id + 1);
   if (id == task_.goal->id()) {
     std::vector<bool> is_wanted(violations_.size(), task_.request->options.method == Method::optimized);
     for (const Clause& clause : open_clauses(task_.goal->unsafe().formula, violations_).open) {
@@ -37,7 +37,7 @@ void Tightening<T>::queue_rows() {
     for (Index k = 0; k < violations_.size(); ++k) {
       if (is_wanted[k]) rows_.push_back({.layer = id, .neuron = k});
     }
-  } else if (propagation_.demand(id) != Demand::none && knobs_.size() > 0) {
+  } else if (propagation_.demand(id) != Demand::none && bends_.size() > 0) {
     std::vector<Index> open;
     list_open(bounds(), id, OpenTest<T>(bounds(), id, propagation_.demand(id)), open);
     for (const Index neuron : open) {
@@ -69,14 +69,14 @@ void Tightening<T>::begin(Batch& batch) const {
                      .target = target_of(row)});
   }
   batch.splits_left = is_goal ? 0 : splits_;
-  Brancher<T>(bounds(), knobs_, id, 1).bound(roots, is_goal ? goal_schedule() : neuron_schedule(), batch.splits_left > 0);
+  Brancher<T>(bounds(), bends_, id).bound(roots, is_goal ? goal_schedule : neuron_schedule, batch.splits_left > 0);
   for (Subproblem<T>& root : roots) batch.trees.push_back({.open = {std::move(root)}});
 }
 
 /// Splits the lowest subproblem of each row that is still worth it.
 template <class T>
 void Tightening<T>::deepen(Batch& batch) const {
-  const Brancher<T> brancher(bounds(), knobs_, propagation_.layer(), 1);
+  const Brancher<T> brancher(bounds(), bends_, propagation_.layer());
   // A neuron's two rows are neighbours. Once either shows the sign, the other hardly matters.
   std::array<bool, Lanes<T>::count / 2> is_settled{};
   for (std::size_t k = 0; k < batch.trees.size(); ++k) is_settled[k / 2] |= batch.trees[k].open.front().is_closed();
@@ -90,7 +90,7 @@ void Tightening<T>::deepen(Batch& batch) const {
   }
   batch.splits_left = halves.empty() ? 0 : batch.splits_left - 1;
   for (std::size_t first = 0; first < halves.size(); first += Lanes<T>::count) {
-    brancher.bound(std::span(halves).subspan(first, std::min(Lanes<T>::count, halves.size() - first)), split_schedule(),
+    brancher.bound(std::span(halves).subspan(first, std::min(Lanes<T>::count, halves.size() - first)), split_schedule,
                    batch.splits_left > 0);
   }
   for (Subproblem<T>& half : halves) {
@@ -136,7 +136,8 @@ void Tightening<T>::step() {
       deepen(batches_[k]);
     }
   });
-  panel_cost_ = std::max(panel_cost_ / 2, static_cast<double>(ticks_spent() - before) / static_cast<double>(batches_.size()));
+  panel_cost_ =
+      std::max(panel_cost_ / 2, static_cast<double>(ticks_spent() - before) / static_cast<double>(batches_.size()));
   if (std::ranges::any_of(batches_, [](const Batch& batch) { return batch.splits_left > 0; })) return;
   for (const Batch& batch : batches_) apply(batch);
   batches_.clear();

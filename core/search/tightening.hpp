@@ -23,7 +23,7 @@ class Tightening {
   [[nodiscard]] bool has_failed() const { return propagation_.has_failed(); }
 
   [[nodiscard]] const Bounds<T>& bounds() const { return propagation_.bounds(); }
-  [[nodiscard]] const Knobs<T>& knobs() const { return knobs_; }
+  [[nodiscard]] const Bends<T>& bends() const { return bends_; }
   [[nodiscard]] Knowledge<T> knowledge() const { return {violations_, propagation_.snapshot()}; }
 
  private:
@@ -47,7 +47,7 @@ class Tightening {
   Task<T> task_;
   int splits_;
   Propagation<T> propagation_;
-  Knobs<T> knobs_;
+  Bends<T> bends_;
   std::vector<double> violations_;
   std::vector<Row> rows_;
   std::size_t next_row_ = 0;    ///< The first that is not finished.

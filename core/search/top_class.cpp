@@ -17,7 +17,8 @@ bool is_top_class_property(const UnsafeSet& unsafe, Index classes) {
     if (formula.kind != Formula::Kind::constraint) return false;
     const Constraint& constraint = unsafe.constraints[formula.constraint];
     if (!constraint.inputs.empty() || constraint.outputs.size() != 2 || constraint.constant != Interval{}) return false;
-    const auto [rival, own] = std::ranges::minmax(constraint.outputs, {}, [](auto term) { return term.coefficient.lower; });
+    const auto [rival, own] =
+        std::ranges::minmax(constraint.outputs, {}, [](auto term) { return term.coefficient.lower; });
     is_rival[rival.variable] = true;
     return rival.coefficient == Interval::point(-1) && own.coefficient == Interval::point(1) &&
            std::exchange(leader, own.variable).value_or(own.variable) == own.variable;
@@ -40,7 +41,8 @@ std::optional<TopClass> TopClass::recognise(const Network& network, const Query&
   const auto* softmax = std::get_if<Softmax>(&network.layers[network.output].operation);
   if (query.on_scores || softmax == nullptr || softmax->source != network.scores ||
       softmax->classes != network.output_size() || softmax->classes > most_classes ||
-      !std::ranges::all_of(query.cases, [&](const Case& c) { return is_top_class_property(*c.unsafe, softmax->classes); })) {
+      !std::ranges::all_of(query.cases,
+                           [&](const Case& c) { return is_top_class_property(*c.unsafe, softmax->classes); })) {
     return std::nullopt;
   }
   const TopClass top(softmax->classes, softmax->logarithm);

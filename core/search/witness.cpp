@@ -58,9 +58,9 @@ std::optional<Witness> Judge::examine(const Region& region, const Point& point) 
     const double value = judged(wide)[i];
     noise = std::max(noise, (16 * std::abs(value - judged(narrow)[i])) + (0x1p-19 * std::abs(value)));
   }
-  Witness witness{.counterexample = {.input = point.input,
-                                     .output = model_->network().runs_in_double ? wide.real : narrow.real},
-                  .depth = -distance(*unsafe_, point.input, judged(wide))};
+  Witness witness{
+      .counterexample = {.input = point.input, .output = model_->network().runs_in_double ? wide.real : narrow.real},
+      .depth = -distance(*unsafe_, point.input, judged(wide))};
   witness.is_clear = witness.depth > noise;
   const std::vector<Parameter> parameters = region.parameters();
   for (std::size_t k = 0; k < std::min(parameters.size(), point.parameters.size()); ++k) {

@@ -35,7 +35,8 @@ template <class T>
 int count_escapes(const Report& report, const std::vector<std::vector<T>>& values) {
   int escapes = 0;
   for (std::size_t id = 0; id < values.size(); ++id) {
-    for (std::size_t i = 0; i < values[id].size(); ++i) escapes += report.layers[id].bounds[i].contains(values[id][i]) ? 0 : 1;
+    for (std::size_t i = 0; i < values[id].size(); ++i)
+      escapes += report.layers[id].bounds[i].contains(values[id][i]) ? 0 : 1;
   }
   return escapes + (values.back()[0] >= report.margin ? 0 : 1);
 }

@@ -14,7 +14,8 @@ namespace {
 
 void check_never_certified(const Sketch& sketch, const Box& box, const UnsafeSet& unsafe,
                            Arithmetic arithmetic = Arithmetic::float32) {
-  for (const Method method : {Method::interval, Method::zonotope, Method::deeppoly, Method::optimized, Method::complete}) {
+  for (const Method method :
+       {Method::interval, Method::zonotope, Method::deeppoly, Method::optimized, Method::complete}) {
     CAPTURE(static_cast<int>(method));
     const Report report = analyse(sketch.model(), box_query(box, unsafe), {.method = method, .arithmetic = arithmetic});
     CHECK(report.verdict != Verdict::certified);
@@ -116,7 +117,9 @@ TEST_CASE("a coefficient that underflows is multiplied by a large neuron") {
 
 TEST_CASE("coefficients that meet from two branches may cancel") {
   Sketch sketch = Sketch(1).dense({{1}}).relu();
-  const auto times = [](double w) { return SparseMap{.inputs = 1, .row_starts = {0, 1}, .columns = {0}, .weights = {w}}; };
+  const auto times = [](double w) {
+    return SparseMap{.inputs = 1, .row_starts = {0, 1}, .columns = {0}, .weights = {w}};
+  };
   sketch.add(1, Affine{.terms = {{2, times(0x1p60)}, {2, times(1)}, {2, times(-0x1p60)}}, .bias = {0}});
   check_never_certified(sketch, {{0.75, 1}}, at_least(0.5), Arithmetic::exact);
 }

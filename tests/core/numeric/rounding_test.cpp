@@ -33,7 +33,8 @@ TEST_CASE("a directed sum moves only when it is inexact") {
 
 TEST_CASE("gamma is at least Higham's, and infinite once the sum is too long") {
   constexpr Precision single = Precision::of<float>();
-  for (const double n : {1.0, 784.0, 1e6, 8e6}) CHECK(single.gamma(n) > n * 0x1p-24 / (1 - (n * 0x1p-24)) * (1 - 1e-15));
+  for (const double n : {1.0, 784.0, 1e6, 8e6})
+    CHECK(single.gamma(n) > n * 0x1p-24 / (1 - (n * 0x1p-24)) * (1 - 1e-15));
   CHECK(single.gamma(0x1p24) == infinity);
   CHECK(Precision::exact().gamma(1e9) == 0);
 }

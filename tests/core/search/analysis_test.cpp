@@ -59,7 +59,8 @@ TEST_CASE("an analysis that has not finished is never certified") {
 }
 
 TEST_CASE("every method sees that the centre already fails") {
-  for (const Method method : {Method::interval, Method::zonotope, Method::deeppoly, Method::optimized, Method::complete}) {
+  for (const Method method :
+       {Method::interval, Method::zonotope, Method::deeppoly, Method::optimized, Method::complete}) {
     const Report report = analyse(toy().model(), box_query({{-1, 1}, {-1, 1}}, at_most(1)), {.method = method});
     REQUIRE(report.verdict == Verdict::falsified);
     CHECK(report.counterexample->output[0] == 1);
@@ -113,7 +114,8 @@ TEST_CASE("one failing case among many is found, and the bounds cover them all")
 TEST_CASE("nested disjunctions are not multiplied out without limit") {
   Formula formula;
   for (Index k = 0; k < 60; k += 2) {
-    formula.children.push_back({Formula::Kind::any, 0, {{Formula::Kind::constraint, k}, {Formula::Kind::constraint, k + 1}}});
+    formula.children.push_back(
+        {Formula::Kind::any, 0, {{Formula::Kind::constraint, k}, {Formula::Kind::constraint, k + 1}}});
   }
   const Clauses clauses = open_clauses(formula, std::vector<double>(60, -1));
   CHECK(clauses.open.size() == 4096);
@@ -141,7 +143,8 @@ TEST_CASE("softmax outputs that underflow together tie, though their scores diff
   Sketch sketch = Sketch(1).dense({{1}, {1}, {1}}, {1, 0, 300});
   sketch.add(3, Softmax{.source = 1, .classes = 3}).network().scores = 1;
   const std::vector<Index> rival{1};
-  CHECK(analyse(sketch.model(), box_query({{0, 1}}, unsafe_unless_above(3, 0, rival)), {}).verdict != Verdict::certified);
+  CHECK(analyse(sketch.model(), box_query({{0, 1}}, unsafe_unless_above(3, 0, rival)), {}).verdict !=
+        Verdict::certified);
 }
 
 TEST_CASE("a query that does not fit the model is refused") {

@@ -93,8 +93,9 @@ void add_random_bend(Sketch& sketch, Random& random) {
 }
 
 UnsafeSet threshold_on(Index index, double sign, double threshold) {
-  return {.constraints = {{.outputs = {{index, Interval::point(sign)}}, .constant = Interval::point(-sign * threshold)}},
-          .formula = {.kind = Formula::Kind::constraint}};
+  return {
+      .constraints = {{.outputs = {{index, Interval::point(sign)}}, .constant = Interval::point(-sign * threshold)}},
+      .formula = {.kind = Formula::Kind::constraint}};
 }
 
 }  // namespace

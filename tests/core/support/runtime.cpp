@@ -49,7 +49,8 @@ float sum(const Runtime& runtime, const Affine& affine, const Values& values, In
   for (const auto& term : terms) {
     const float weight = flushed(runtime, term.first);
     const float x = flushed(runtime, term.second);
-    total = flushed(runtime, runtime.fuses_multiply_add ? std::fma(weight, x, total) : flushed(runtime, weight * x) + total);
+    total = flushed(runtime,
+                    runtime.fuses_multiply_add ? std::fma(weight, x, total) : flushed(runtime, weight * x) + total);
   }
   return total;
 }
@@ -73,7 +74,9 @@ Values Runtime::run(const Network& network, std::span<const float> input) const 
           Overloaded{[&](const Input&) { return input[i]; },
                      [&](const Affine& affine) { return sum(*this, affine, values, i); },
                      [&](const Elementwise& f) { return static_cast<float>(f.function(i).value(values[f.source][i])); },
-                     [&](const Product& product) { return flushed(*this, values[product.left][i] * values[product.right][i]); },
+                     [&](const Product& product) {
+                       return flushed(*this, values[product.left][i] * values[product.right][i]);
+                     },
                      [&](const Maximum& maximum) {
                        const std::vector<float>& in = values[maximum.source];
                        return in[std::ranges::max(maximum.group(i), {}, [&](Index member) { return in[member]; })];
