@@ -37,11 +37,14 @@ export async function run(context: Context) {
     const model = await engine.load(readFileSync(path));
     const examples = await examplesFor(model.info);
     for (const [name, region] of regions) {
+      const verify = ({ input, label }) =>
+        model.verify(
+          { version: 1, kind: 'local', input, region, property: { kind: 'class', label } },
+          { budget: BUDGET },
+        );
+      await verify(examples[0]); // to warm up
       const reports = [];
-      for (const { input, label } of examples) {
-        const problem = { version: 1, kind: 'local', input, region, property: { kind: 'class', label } };
-        reports.push(await model.verify(problem, { budget: BUDGET }));
-      }
+      for (const example of examples) reports.push(await verify(example));
       const count = (verdict: string) => reports.filter((report) => report.verdict === verdict).length;
       const mean = (of) => reports.reduce((sum, report) => sum + of(report), 0) / reports.length;
       row([
