@@ -84,7 +84,8 @@ export async function expectAgreement(bytes: Uint8Array, boxes: Box[], label = '
     const problem = problemOn(box, outputSize, Math.min(...results.map((result) => result[0] as number)));
     for (const method of methods) {
       const where = `${method} on box ${i} of ${label}`;
-      const { verdict, bounds, detail } = await model.verify(problem, { method, budget: 20, detail: true });
+      const budget = method === 'complete' ? 500 : undefined;
+      const { verdict, bounds, detail } = await model.verify(problem, { method, budget, detail: true });
       expect(verdict, where).not.toBe('certified');
       if (!bounds || !detail) expect.fail(`no bounds: ${where}`);
       const outside = [

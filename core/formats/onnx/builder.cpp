@@ -20,7 +20,7 @@ void Builder::begin_node(std::string_view name, std::string_view type) {
 Tensor Builder::add(Operation operation, const Shape& shape, Type type) {
   constexpr std::uint64_t layer_overhead = 64;
   const auto id = static_cast<LayerId>(layers_.size());
-  Tensor neurons = Tensor::generate(shape, type, [id](Index i) { return Element{.layer = id, .neuron = i}; });
+  Tensor neurons = Tensor::neurons_of(id, checked_shape({shape.begin(), shape.end()}), type);
   if (neurons.size() == 0) refuse("computes a tensor of shape ", shape, ", which is empty");
   if (!is_floating(type)) refuse("computes integers from the input; only float32 and float64 are supported");
   spend(neurons.size() + layer_overhead);
@@ -30,7 +30,7 @@ Tensor Builder::add(Operation operation, const Shape& shape, Type type) {
 }
 
 std::optional<LayerId> Builder::only_layer(const Tensor& x) {
-  if (x.is_constant()) return std::nullopt;
+  if (x.is_constant() || x.layer_in_order()) return x.layer_in_order();
   const LayerId id = x[0].layer;
   for (Index i = 1; i < x.size(); ++i) {
     if (x[i].layer != id) return std::nullopt;
@@ -39,12 +39,8 @@ std::optional<LayerId> Builder::only_layer(const Tensor& x) {
 }
 
 std::optional<LayerId> Builder::whole_layer(const Tensor& x) const {
-  const auto id = only_layer(x);
-  if (!id || layers_[*id].size != x.size()) return std::nullopt;
-  for (Index i = 0; i < x.size(); ++i) {
-    if (x[i].neuron != i) return std::nullopt;
-  }
-  return id;
+  const auto id = x.layer_in_order();
+  return id && layers_[*id].size == x.size() ? id : std::nullopt;
 }
 
 LayerId Builder::materialise(const Tensor& x) {
@@ -65,6 +61,7 @@ Tensor Builder::copy(const Tensor& x) {
 }
 
 Tensor Builder::without_constants(const Tensor& x) {
+  if (x.layer_in_order()) return x;
   for (Index i = 0; i < x.size(); ++i) {
     if (x[i].is_constant() && !x[i].is_zero()) return copy(x);
   }

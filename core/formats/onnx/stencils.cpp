@@ -2,28 +2,12 @@
 
 #include <algorithm>
 
+#include "formats/onnx/algebra.hpp"
 #include "formats/onnx/refuse.hpp"
 #include "formats/onnx/views.hpp"
 
 namespace polycert::onnx {
 namespace {
-
-/// In tiles that fit the cache, since one of the two sides is walked across its rows.
-std::vector<double> transposed(std::span<const double> matrix, std::size_t rows) {
-  constexpr std::size_t tile = 32;
-  const std::size_t columns = matrix.size() / rows;
-  std::vector<double> result(matrix.size());
-  for (std::size_t left = 0; left < columns; left += tile) {
-    for (std::size_t top = 0; top < rows; top += tile) {
-      for (std::size_t column = left; column < std::min(left + tile, columns); ++column) {
-        for (std::size_t row = top; row < std::min(top + tile, rows); ++row) {
-          result[(column * rows) + row] = matrix[(row * columns) + column];
-        }
-      }
-    }
-  }
-  return result;
-}
 
 /// The one layer that `x` is made of, apart from zeros.
 std::optional<LayerId> layer_behind(const Tensor& x) {
@@ -116,16 +100,13 @@ LayerId attach(Builder& builder, Stencil& stencil, const Tensor& x) {
 
 void Mixing::set_weights(const Tensor& constant, Index rows, bool transpose) {
   if (constant.size() == 0) refuse("has no weights");
-  std::span<const double> values = constant.values();
-  std::vector<double> adjusted;
-  if (!constant.is_exact()) {
-    for (Index i = 0; i < constant.size(); ++i) adjusted.push_back(stored_weight(constant[i].number, weight_error));
-    values = adjusted;
-  }
-  if (!std::ranges::all_of(values, [](double weight) { return std::isfinite(weight); })) {
+  const auto adjust = [&](Number weight) { return Number{stored_weight(weight, weight_error)}; };
+  const Tensor exact = constant.is_exact() ? constant : map_constant(constant, constant.type(), adjust);
+  stencil.weights.resize(exact.size());
+  exact.write_transposed(transpose ? rows : 1, stencil.weights);
+  if (!std::ranges::all_of(stencil.weights, [](double weight) { return std::isfinite(weight); })) {
     refuse("has a weight that is infinite or NaN");
   }
-  stencil.weights = transpose ? transposed(values, rows) : std::vector(values.begin(), values.end());
 }
 
 Tensor mix(Builder& builder, const Tensor& x, Mixing mixing, const Tensor& bias, const Shape& shape, Type type) {
@@ -133,6 +114,7 @@ Tensor mix(Builder& builder, const Tensor& x, Mixing mixing, const Tensor& bias,
   const Tensor biases = bias.broadcast(shape);
   Affine affine;
   affine.weight_error = mixing.weight_error;
+  affine.bias.reserve(biases.size());
   for (Index i = 0; i < biases.size(); ++i) push_bias(affine, biases[i].number);
   const LayerId source = attach(builder, mixing.stencil, x);
   affine.terms.push_back({.source = source, .map = std::move(mixing.stencil)});

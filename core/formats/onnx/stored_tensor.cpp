@@ -147,6 +147,7 @@ Tensor decode_values(const StoredTensor& tensor, const WeightFiles& files) {
   const auto raw = tensor.location ? external_bytes(tensor, files, size * format.width) : header.raw;
   if (raw) {
     if (raw->size() != size * format.width) refuse("has shape ", header.shape, " but ", raw->size(), " bytes of data");
+    if (header.type == Type::float32) return Tensor::borrowed(header.shape, *raw);
     return Tensor::stored(header.shape, header.type, [&](std::span<double> values) { format.convert(*raw, values); });
   }
   std::uint64_t listed = 0;

@@ -1,6 +1,7 @@
 #include "formats/onnx/tensor.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <xtensor/containers/xarray.hpp>
 #include <xtensor/containers/xtensor.hpp>
@@ -39,9 +40,20 @@ struct Tensor::Storage {
     Index neuron = 0;
   };
 
-  Flat values = zeros(0);
+  mutable Flat values = zeros(0);
   Flat radii = zeros(0);
   std::vector<Place> places;
+  /// Stands in for `values` until they are asked for as a whole.
+  std::span<const std::byte> floats;
+  /// Stands in for `places` when element i is this layer's neuron i.
+  std::optional<LayerId> layer;
+
+  [[nodiscard]] double value(std::size_t i) const {
+    if (floats.empty()) return values.data()[i];
+    float single = 0;
+    std::memcpy(&single, &floats[i * sizeof(float)], sizeof(float));
+    return single;
+  }
 };
 
 Tensor::Tensor(Shape shape, Type type, std::shared_ptr<const Storage> storage)
@@ -54,6 +66,7 @@ Tensor Tensor::generate(Shape shape, Type type, const std::function<Element(Inde
     if (array.size() == 0) array = zeros(size);
     array.data()[i] = value;
   };
+  bool in_order = size > 0;
   for (Index i = 0; i < size; ++i) {
     const Element next = element(i);
     if (next.is_constant()) {
@@ -63,7 +76,9 @@ Tensor Tensor::generate(Shape shape, Type type, const std::function<Element(Inde
       storage->places.resize(size);
       storage->places[i] = {.layer = next.layer, .neuron = next.neuron};
     }
+    in_order = in_order && !next.is_constant() && next.neuron == i && next.layer == storage->places.front().layer;
   }
+  if (in_order) return neurons_of(storage->places.front().layer, std::move(shape), type);
   return {std::move(shape), type, std::move(storage)};
 }
 
@@ -78,6 +93,18 @@ Tensor Tensor::stored(Shape shape, Type type, const std::function<void(std::span
       static_cast<Index>(values.size()));
 }
 
+Tensor Tensor::borrowed(Shape shape, std::span<const std::byte> floats) {
+  auto storage = std::make_shared<Storage>();
+  storage->floats = floats;
+  return {std::move(shape), Type::float32, std::move(storage)};
+}
+
+Tensor Tensor::neurons_of(LayerId layer, Shape shape, Type type) {
+  auto storage = std::make_shared<Storage>();
+  storage->layer = layer;
+  return {std::move(shape), type, std::move(storage)};
+}
+
 Tensor Tensor::scalar(double value, Type type) {
   return generate({}, type, [&](Index) { return Element::constant({value}); });
 }
@@ -87,7 +114,8 @@ Tensor Tensor::list(const Integers& values) {
                   [&](Index i) { return Element::constant(whole_number(static_cast<double>(values[i]))); });
 }
 
-bool Tensor::is_constant() const { return storage_->places.empty(); }
+bool Tensor::is_constant() const { return !storage_->layer && storage_->places.empty(); }
+std::optional<LayerId> Tensor::layer_in_order() const { return storage_->layer; }
 bool Tensor::is_exact() const { return is_constant() && storage_->radii.size() == 0; }
 
 bool Tensor::is_all(double value) const {
@@ -95,14 +123,38 @@ bool Tensor::is_all(double value) const {
 }
 
 Element Tensor::operator[](Index i) const {
-  const auto& [values, radii, places] = *storage_;
+  const auto& [values, radii, places, floats, layer] = *storage_;
+  if (layer) return {.layer = *layer, .neuron = i};
   if (!places.empty() && places[i].layer != Element::no_layer) {
     return {.layer = places[i].layer, .neuron = places[i].neuron};
   }
-  return Element::constant({values.data()[i], radii.size() == 0 ? 0 : radii.data()[i]});
+  return Element::constant({storage_->value(i), radii.size() == 0 ? 0 : radii.data()[i]});
 }
 
-std::span<const double> Tensor::values() const { return {storage_->values.data(), storage_->values.size()}; }
+std::span<const double> Tensor::values() const {
+  Flat& values = storage_->values;
+  if (!storage_->floats.empty() && values.size() == 0) {
+    values.resize({size_});
+    write_transposed(1, {values.data(), size_});
+  }
+  return {values.data(), values.size()};
+}
+
+void Tensor::write_transposed(Index rows, std::span<double> result) const {
+  // In tiles that fit the cache, since one of the two sides is walked across its rows.
+  constexpr Index tile = 16;
+  const Storage& storage = *storage_;
+  const Index columns = size_ / rows;
+  for (Index left = 0; left < columns; left += tile) {
+    for (Index top = 0; top < rows; top += tile) {
+      for (Index column = left; column < std::min(left + tile, columns); ++column) {
+        for (Index row = top; row < std::min(top + tile, rows); ++row) {
+          result[(column * rows) + row] = storage.value((row * columns) + column);
+        }
+      }
+    }
+  }
+}
 
 Tensor Tensor::reshaped(Shape shape) const {
   if (product(checked(shape, limits::stored_elements)) != size_) refuse("cannot reshape ", shape_, " to ", shape);
@@ -116,9 +168,16 @@ Tensor Tensor::broadcast(const Shape& shape, Index made_from) const {
   made_from = std::max(made_from, size_);
   const Index size = product(checked(shape, made_from));
   if (size == size_) return reshaped(shape);
-  if (size == 0 || size_ == 1) return generate(shape, type_, [&](Index) { return (*this)[0]; }, made_from);
-  const Positions from = xt::broadcast(positions_in(shape_), extents(shape));
-  return generate(shape, type_, [&](Index i) { return (*this)[from.data()[i]]; }, made_from);
+  if (size == 0 || size_ == 1) {
+    return generate(shape, type_, [&](Index) { return (*this)[0]; }, made_from);
+  }
+  // Final axes of length 1, as after a channel's bias, only repeat each element.
+  Shape own = shape_;
+  Shape leading = shape;
+  for (; own.back() == 1; own.pop_back()) leading.pop_back();
+  const Index repeats = size / product(leading);
+  const Positions from = xt::broadcast(positions_in(own), extents(leading));
+  return generate(shape, type_, [&](Index i) { return (*this)[from.data()[i / repeats]]; }, made_from);
 }
 
 Tensor Tensor::transposed(const std::vector<Index>& order) const {
@@ -129,6 +188,9 @@ Tensor Tensor::transposed(const std::vector<Index>& order) const {
     if (shape_[axis] > 1) moved.push_back(axis);
   }
   if (size_ == 0 || std::ranges::is_sorted(moved)) return reshaped(shape);
+  if (moved.size() == 2 && is_exact()) {
+    return stored(shape, type_, [&](std::span<double> result) { write_transposed(shape_[moved.back()], result); });
+  }
   const Positions from = xt::transpose(positions_in(shape_), order);
   return generate(shape, type_, [&](Index i) { return (*this)[from.data()[i]]; }, size_);
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,10 @@ class Tensor {
   static Tensor generate(Shape shape, Type type, const std::function<Element(Index)>& element, Index made_from = 0);
   /// A constant from a file, whose values `fill` writes.
   static Tensor stored(Shape shape, Type type, const std::function<void(std::span<double>)>& fill);
+  /// A constant that reads its float32 values where they lie, so that large weights are converted only once.
+  static Tensor borrowed(Shape shape, std::span<const std::byte> floats);
+  /// A layer's neurons, in order.
+  static Tensor neurons_of(LayerId layer, Shape shape, Type type);
   static Tensor scalar(double value, Type type);
   static Tensor list(const Integers& values);
 
@@ -50,6 +55,10 @@ class Tensor {
   [[nodiscard]] Element operator[](Index i) const;
   /// Of a constant.
   [[nodiscard]] std::span<const double> values() const;
+  /// Writes a constant's values, read as a matrix of `rows` rows, column by column.
+  void write_transposed(Index rows, std::span<double> result) const;
+  /// The layer whose first neurons are this tensor's elements, in order, if there is one.
+  [[nodiscard]] std::optional<LayerId> layer_in_order() const;
 
   [[nodiscard]] Tensor reshaped(Shape shape) const;
   [[nodiscard]] Tensor retyped(Type type) const;
