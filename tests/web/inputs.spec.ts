@@ -26,7 +26,7 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
   await expect(page.getByRole('dialog')).toContainText('is 112×56, but the network takes 28×28');
   await bench.button('pad the sides').click();
   await bench.button(/^Preprocessing: .*padded with white/).click();
-  await page.getByRole('checkbox', { name: 'Invert' }).click();
+  await page.getByRole('dialog').getByRole('checkbox', { name: 'Invert' }).click();
   await bench.drag(bench.surface, [
     [0.001, 0.001],
     [0.495, 0.999],

@@ -105,7 +105,7 @@ test('a bad file is refused by name, and the page keeps what it had', async ({ b
     await expect(bench.verdict).toHaveAttribute('data-digest', digest);
   }
   await bench.setEps(-1);
-  await expect(bench.eps).toHaveAttribute('aria-invalid', 'true');
+  await expect(bench.eps).toHaveAccessibleDescription('This cannot be less than 0. It is still 0.03.');
   await expect(bench.verdict).toHaveAttribute('data-digest', digest);
 });
 

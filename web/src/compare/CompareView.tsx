@@ -7,6 +7,7 @@ import type { Bracket } from '../../../wasm/api/report.ts';
 import { Button } from '../controls/Button.tsx';
 import { formatBound, formatNumber } from '../controls/format.ts';
 import type { Scale } from '../plots/Axes.tsx';
+import { knobs, rangeOf } from '../region/kinds.ts';
 import { type Size, sizeOf, sizesUpTo } from '../region/size.ts';
 import { describeRegion } from '../region/words.ts';
 import { isLocked } from '../state/restrictions.ts';
@@ -50,18 +51,25 @@ function Backdrop({ x, y, bracket, size }: { x: Scale; y: Scale; bracket?: Brack
   );
 }
 
+/** Not every size can be put as a region: the engine stops a range where the picture no longer changes. */
+function meaning(certified: number | null, size: Size, { input }: LocalProblem): string {
+  const region = size.resized(Number(formatBound(certified ?? 0, 'lower')));
+  const ranged = knobs.filter((knob) => rangeOf(region, knob));
+  const isPlain = ranged.every(({ name }) => name === 'rotate') && region.noise?.kind !== 'box';
+  const isWithinTurn = (region.geometry?.rotate ?? []).every((angle) => Math.abs(angle) <= 180);
+  if (certified && isPlain && isWithinTurn) return `It holds with ${describeRegion(region, input)}.`;
+  return `Sizes are the ${size.label === 'ε' ? 'noise’s ε' : size.label.toLowerCase()}.`;
+}
+
 function RadiusInWords({ bracket, size, problem }: { bracket: Bracket; size: Size; problem: LocalProblem }) {
   const { certified, falsified } = bracket;
-  const proved = certified === null ? null : Number(formatBound(certified, 'lower').replace('−', '-'));
   return (
     <p>
       <strong class="numeric">
         {certified === null ? 'No size is certified' : `Certified up to ${formatBound(certified, 'lower')}`}
         {falsified === null ? '; no counterexample found.' : `; falsified at ${formatBound(falsified, 'upper')}.`}
       </strong>{' '}
-      {proved !== null && proved > 0 && (
-        <span class="muted">It holds with {describeRegion(size.resized(proved), problem.input)}.</span>
-      )}
+      <span class="muted">{meaning(certified, size, problem)}</span>
     </p>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentProps } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LocalProblem } from '../../../wasm/api/problem.ts';
 import { Lockable } from '../controls/Lockable.tsx';
@@ -12,7 +13,10 @@ import { withExample } from './example.ts';
 const pageSize = 8;
 
 const setValue = (index: number, value: number) =>
-  editLocal((problem) => withExample(problem, { input: { values: problem.input.values.with(index, value) } }));
+  editLocal((problem) => {
+    const { input, region } = withExample(problem, { input: { values: problem.input.values.with(index, value) } });
+    return { input, region };
+  });
 
 const setSide = (side: 'lower' | 'upper', index: number, value: number) =>
   editRegion((region) =>
@@ -20,6 +24,18 @@ const setSide = (side: 'lower' | 'upper', index: number, value: number) =>
       ? { ...region, noise: { ...region.noise, [side]: region.noise[side].with(index, value) } }
       : region,
   );
+
+type SideProps = Omit<ComponentProps<typeof NumberField>, 'onChange'> & { side: 'lower' | 'upper'; index: number };
+
+function BoxSide({ side, index, ...field }: SideProps) {
+  return (
+    <td>
+      <Lockable control="region">
+        <NumberField {...field} onChange={(typed) => setSide(side, index, typed)} />
+      </Lockable>
+    </td>
+  );
+}
 
 /** The values of an input that is no picture, with the sides of its box if the region is one. */
 export function FeatureTable({ problem }: { problem: LocalProblem }) {
@@ -52,30 +68,8 @@ export function FeatureTable({ problem }: { problem: LocalProblem }) {
                     <NumberField label={name} value={value} onChange={(typed) => setValue(index, typed)} />
                   </Lockable>
                 </td>
-                {box && (
-                  <td>
-                    <Lockable control="region">
-                      <NumberField
-                        label={`${name} from`}
-                        value={lower}
-                        max={upper}
-                        onChange={(typed) => setSide('lower', index, typed)}
-                      />
-                    </Lockable>
-                  </td>
-                )}
-                {box && (
-                  <td>
-                    <Lockable control="region">
-                      <NumberField
-                        label={`${name} to`}
-                        value={upper}
-                        min={lower}
-                        onChange={(typed) => setSide('upper', index, typed)}
-                      />
-                    </Lockable>
-                  </td>
-                )}
+                {box && <BoxSide side="lower" label={`${name} from`} index={index} value={lower} max={upper} />}
+                {box && <BoxSide side="upper" label={`${name} to`} index={index} value={upper} min={lower} />}
               </tr>
             );
           })}

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import type { LocalProblem, Problem } from '../../../wasm/api/problem.ts';
 import type { Sample } from '../../gallery/samples.ts';
 import { Button } from '../controls/Button.tsx';
+import { Checkbox } from '../controls/Choice.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
 import { formatCount, formatNumber } from '../controls/format.ts';
 import { Lockable } from '../controls/Lockable.tsx';
@@ -20,7 +21,7 @@ import { report } from '../state/verification.ts';
 import { problem as shownProblem } from '../state/workbench.ts';
 import { showExample } from './example.ts';
 import { FeatureTable } from './FeatureTable.tsx';
-import { adoptSource, row, showRow, source } from './source.ts';
+import { adoptSource, reread, row, showRow, source } from './source.ts';
 import { usePrediction } from './usePrediction.ts';
 
 const DrawingPad = lazy(async () => (await import('./DrawingPad.tsx')).DrawingPad);
@@ -64,7 +65,7 @@ function Samples({ samples, problem }: { samples: Sample[]; problem: LocalProble
             key={index}
             label={`Sample ${name}`}
             aria-pressed={isShown(sample)}
-            onClick={() => showExample(sample)}
+            onClick={() => showExample(picture ? sample : { input: sample.input })}
           >
             {picture ? <PictureView values={values} picture={picture} label={name} /> : name}
           </Button>
@@ -77,13 +78,20 @@ function Samples({ samples, problem }: { samples: Sample[]; problem: LocalProble
 function Examples({ problem }: { problem: LocalProblem }) {
   const samples = galleryEntry.value?.samples ?? [];
   if (!source.value) return samples.length > 1 ? <Samples samples={samples} problem={problem} /> : null;
-  const { files, count } = source.value;
+  const { files, count, original, settings } = source.value;
   return (
     <div class="source">
       <div class="source-name">
         <span class="hint">{files.file.name}</span>
         <Button kind="quiet" icon={X} label={`Close ${files.file.name}`} onClick={() => adoptSource(null)} />
       </div>
+      {original && row.value !== undefined && (
+        <Checkbox
+          label="Invert"
+          checked={settings.invert === true}
+          onChange={(invert) => attempt(() => reread({ invert }))}
+        />
+      )}
       {count > 1 && (
         <Pager noun="row" index={row.value ?? 0} count={count} onChange={(to) => attempt(() => showRow(to))} />
       )}

@@ -23,7 +23,7 @@ function carried(region: Region, from: Input, to: Input): Region {
 
 function relabelled(property: Property, label: number | undefined): Property {
   if (property.kind !== 'class') return property;
-  if (label === undefined) return { kind: 'class' };
+  if (label === undefined) return property.rivals ? property : { kind: 'class' };
   return property.rivals?.includes(label) ? { kind: 'class', label } : { ...property, label };
 }
 

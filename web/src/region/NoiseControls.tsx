@@ -26,6 +26,11 @@ const tools = [
   { value: 'rectangle', label: 'Rectangle', icon: Square },
 ] as const;
 
+const sides = [
+  ['width', 'Width'],
+  ['height', 'Height'],
+] as const;
+
 const setNoise = (noise: Noise, gesture?: Gesture) => editRegion((region) => ({ ...region, noise }), gesture);
 
 function EpsSlider({ problem, noise }: { problem: LocalProblem; noise: EpsNoise }) {
@@ -104,24 +109,16 @@ function StickerControls({ noise, picture }: { noise: Noise & { kind: 'patch' };
   return (
     <>
       <div class="columns">
-        <Slider
-          label="Width"
-          unit="px"
-          value={noise.width}
-          min={1}
-          max={picture.width}
-          step={1}
-          onChange={(width, gesture) => resize({ width }, gesture)}
-        />
-        <Slider
-          label="Height"
-          unit="px"
-          value={noise.height}
-          min={1}
-          max={picture.height}
-          step={1}
-          onChange={(height, gesture) => resize({ height }, gesture)}
-        />
+        {sides.map(([side, label]) => (
+          <Slider
+            key={side}
+            label={label}
+            unit="px"
+            value={noise[side]}
+            {...{ min: 1, max: picture[side], step: 1 }}
+            onChange={(length, gesture) => resize({ [side]: length }, gesture)}
+          />
+        ))}
       </div>
       <Checkbox
         label="At every place"

@@ -27,8 +27,11 @@ export function mostEps({ input }: LocalProblem, noise: EpsNoise): number {
   return most;
 }
 
-const grown = (side: number, centre: number, factor: number) =>
-  factor === 1 ? side : centre + factor * (side - centre);
+/** A range grows about its point nearest to `anchor`. */
+function grown([lower, upper]: Range, anchor: number, factor: number): Range {
+  const fixed = Math.min(upper, Math.max(lower, anchor));
+  return factor === 1 ? [lower, upper] : [fixed + factor * (lower - fixed), fixed + factor * (upper - fixed)];
+}
 
 function factorOn(label: string, resized: Size['resized']): Size {
   return { label: `Factor on the ${label}`, value: 1, most: 3, whole: false, resized };
@@ -40,15 +43,17 @@ export function sizeOf(problem: LocalProblem): Size {
   if (region.lighting || region.geometry) {
     return factorOn('ranges', (factor) =>
       knobs.reduce((result, knob) => {
-        const range = rangeOf(region, knob)?.map((side) => grown(side, knob.neutral, factor));
-        return range ? withRange(result, knob, range as Range) : result;
+        const range = rangeOf(region, knob);
+        return range ? withRange(result, knob, grown(range, knob.neutral, factor)) : result;
       }, region),
     );
   }
   if (noise.kind === 'box') {
     return factorOn('box', (factor) => {
-      const side = (sides: number[]) => sides.map((value, index) => grown(value, input.values[index] ?? 0, factor));
-      return { noise: { ...noise, lower: side(noise.lower), upper: side(noise.upper) } };
+      const ranges = input.values.map((value, at) =>
+        grown([noise.lower[at] ?? value, noise.upper[at] ?? value], value, factor),
+      );
+      return { noise: { ...noise, lower: ranges.map(([lower]) => lower), upper: ranges.map(([, upper]) => upper) } };
     });
   }
   if (noise.kind === 'l0') {
@@ -57,9 +62,13 @@ export function sizeOf(problem: LocalProblem): Size {
   }
   if (noise.kind === 'patch') {
     const value = Math.max(noise.width, noise.height);
-    const side = (length: number, size: number) => Math.max(1, Math.round((length * size) / value));
-    const resized = (size: number) =>
-      size === 0 ? {} : { noise: { ...noise, width: side(noise.width, size), height: side(noise.height, size) } };
+    const { width: across = value, height: down = value } = input.picture ?? {};
+    const resized = (size: number) => {
+      const side = (length: number, room: number) => Math.min(room, Math.ceil((length * size) / value));
+      const [width, height] = [side(noise.width, across), side(noise.height, down)];
+      const at = noise.at && { x: Math.min(noise.at.x, across - width), y: Math.min(noise.at.y, down - height) };
+      return size < 1 ? {} : { noise: { ...noise, width, height, at } };
+    };
     return { label: 'Side of the sticker', value, most: Math.max(8, value), whole: true, resized };
   }
   const resized = (eps: number) => ({ noise: { ...noise, eps } });
