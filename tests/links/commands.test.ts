@@ -10,7 +10,7 @@ import { packWitness, unpackWitness } from '../../wasm/links/witness.ts';
 import { opening } from '../../web/gallery/catalogue.ts';
 import { polycert, scratch } from '../cli/polycert.ts';
 import { certify, galleryPath, ownNetwork, toyText, withClaim, withEngine } from './claims.ts';
-import { page } from './examples.ts';
+import { page, smallProblem } from './examples.ts';
 import { type StaticHost, staticHost } from './static-host.ts';
 
 const { folder, write, remove } = scratch({
@@ -116,6 +116,16 @@ describe('check', () => {
       problem: opening.problem,
     };
     expect((await run('check', write('elsewhere.txt', `#${writeFragment(proofFormat, elsewhere)}`))).code).toBe(1);
+  });
+
+  test('confirms the ends of an earlier engine’s radius, unless one is false', async () => {
+    const problem = { ...smallProblem, input: { values: [0.15, 0.55] } };
+    const found = await withEngine(1, (engine) => certify(engine, { id: 'pinwheel', problem, radius: true }));
+    const { certified, falsified } = found.claim.radius;
+    const claiming = (radius) => check(withClaim(found, { engine: '0.0.1', radius }));
+    const nudged = await claiming({ certified: certified * (1 + 1e-9), falsified });
+    expect([nudged.code, nudged.stdout]).toEqual([0, expect.stringContaining('the engine confirms it')]);
+    expect((await claiming({ certified: 2 * falsified, falsified: null })).code).toBe(1);
   });
 
   test('goes on past a damaged link in a text, and names its line', async () => {

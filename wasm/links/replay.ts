@@ -114,7 +114,7 @@ export function compare(certification: Certification, report: Found, engine: str
 
   const supported = supports(claim, report);
   if (supported && claim.verdict === 'unknown' && report.verdict !== 'unknown') {
-    return judged('improved', `The claim was unknown; the re-run ${report.verdict} it.`);
+    return judged('improved', `The re-run decides what was unknown: it is ${report.verdict}.`);
   }
   const stop = stopOf(report);
   const stoppedEarly = report.work.units < replayBudget(certification, engine);
@@ -122,11 +122,7 @@ export function compare(certification: Certification, report: Found, engine: str
     return judged('not-finished', `The re-run ${stop} before it could confirm or refute the claim.`);
   }
   if (!supported) {
-    const found = claim.radius ? 'found a different radius' : `says ${report.verdict}`;
-    return judged(
-      'not-reproduced',
-      `The claim is ${claim.radius ? 'a radius' : claim.verdict}, but the re-run ${found}.`,
-    );
+    return judged('not-reproduced', `The re-run gives “${claimInWords(report)}” instead.`);
   }
   if (claim.engine !== engine) {
     return judged('reproduced', `The same verdict on another engine: ${claim.engine} then, ${engine} now.`);
@@ -137,7 +133,34 @@ export function compare(certification: Certification, report: Found, engine: str
   return judged('not-reproduced', 'The verdict is the same, but this engine should have given the claimed bits too.');
 }
 
-/** Like `compare`; but where another engine's search misses a claimed counterexample, the engine examines that too. */
+async function witnessHolds(model: Model, { problem, claim }: Certification): Promise<boolean> {
+  if (claim.verdict !== 'falsified' || !claim.witness) return false;
+  const { input } = unpackWitness(problem, claim.witness);
+  return input.every(Number.isFinite) && model.refutes(problem, input);
+}
+
+/** Another engine bisects at other sizes, so its bracket may miss the claimed ends although both are true. */
+async function bracketHolds(
+  model: Model,
+  { problem, options, claim }: Certification,
+  budget: number,
+): Promise<boolean> {
+  if (problem.kind !== 'local' || !claim.radius) return false;
+  const { noise, lighting, geometry } = problem.region;
+  if (!noise || !('eps' in noise) || lighting || geometry) return false;
+  for (const [verdict, eps] of Object.entries(claim.radius)) {
+    if (eps === null) continue;
+    const method = verdict === 'falsified' ? 'complete' : options.method;
+    const report = await model.verify(
+      { ...problem, region: { noise: { ...noise, eps } } },
+      { ...options, method, budget },
+    );
+    if (report.verdict !== verdict) return false;
+  }
+  return true;
+}
+
+/** Like `compare`; but where another engine's search misses what is claimed, the engine examines that directly. */
 export async function judge(
   model: Model,
   certification: Certification,
@@ -145,12 +168,14 @@ export async function judge(
   engine: string,
 ): Promise<Comparison> {
   const comparison = compare(certification, report, engine);
-  const { problem, claim } = certification;
-  const missed = claim.verdict === 'falsified' && report.verdict === 'unknown' && claim.engine !== engine;
-  if (!missed || claim.radius || !claim.witness) return comparison;
-  const { input } = unpackWitness(problem, claim.witness);
-  if (!input.every(Number.isFinite) || !(await model.refutes(problem, input))) return comparison;
-  const explanation = `This engine’s search did not find the claimed counterexample, but the engine confirms it.`;
+  const { claim } = certification;
+  if (claim.engine === engine || supports(claim, report)) return comparison;
+  const confirmed = claim.radius
+    ? !stopOf(report) && (await bracketHolds(model, certification, replayBudget(certification, engine)))
+    : report.verdict === 'unknown' && (await witnessHolds(model, certification));
+  if (!confirmed) return comparison;
+  const missed = claim.radius ? 'bracket' : 'counterexample';
+  const explanation = `This engine’s search did not find the claimed ${missed}, but the engine confirms it.`;
   return { ...comparison, outcome: 'reproduced', explanation };
 }
 

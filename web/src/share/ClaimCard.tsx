@@ -1,14 +1,6 @@
 import { useState } from 'preact/hooks';
 import { InputError } from '../../../wasm/api/errors.ts';
-import {
-  type Comparison,
-  claimInWords,
-  compare,
-  judge,
-  replay,
-  replayBudget,
-  unrunnable,
-} from '../../../wasm/links/replay.ts';
+import { type Comparison, claimInWords, judge, replay, replayBudget, unrunnable } from '../../../wasm/links/replay.ts';
 import { Button } from '../controls/Button.tsx';
 import { useTask } from '../controls/useTask.ts';
 import { keepGoing, outcome } from '../state/verification.ts';
@@ -33,8 +25,8 @@ function Differences({ comparison: { differences, outcome } }: { comparison: Com
           {differences.map(({ what, claimed, found }) => (
             <tr key={what}>
               <th scope="row">{what}</th>
-              <td>{what === 'digest' ? `${claimed.slice(0, 12)}…` : claimed}</td>
-              <td>{what === 'digest' ? `${found.slice(0, 12)}…` : found}</td>
+              <td>{what === 'digest' ? `${claimed.slice(0, 8)}…` : claimed}</td>
+              <td>{what === 'digest' ? `${found.slice(0, 8)}…` : found}</td>
             </tr>
           ))}
         </tbody>
@@ -52,7 +44,7 @@ function Card({ claim, comparison, onContinue }: { claim: OpenClaim; comparison?
             <OutcomeLabel outcome={comparison?.outcome} />
           </h2>
           <p>
-            Its author claims “{claimInWords(claim.certification.claim)}”.{' '}
+            The claim is “{claimInWords(claim.certification.claim)}”.{' '}
             {comparison?.explanation ?? 'That is only a claim until your browser has run it again.'}
           </p>
         </div>
@@ -91,7 +83,9 @@ function RadiusClaim({ claim }: { claim: OpenClaim }) {
   const loaded = model.value;
   const { value, error } = useTask(
     async (signal) =>
-      loaded ? compare(certification, await replay(loaded, certification, { budget }, signal), engine) : undefined,
+      loaded
+        ? judge(loaded, certification, await replay(loaded, certification, { budget }, signal), engine)
+        : undefined,
     [certification, loaded, budget],
   );
   return (

@@ -54,7 +54,7 @@ async function checkRows(
       if (signal.aborted) break;
       rows.set(index, {
         comparison: await judge(model, certification, report, engine.version),
-        found: claimInWords(report),
+        found: `Found: ${claimInWords(report)}`,
       });
     } catch (error) {
       rows.set(index, { comparison: unrunnable(error as Error) });

@@ -129,7 +129,9 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
   const text = introduction(form, work);
   return (
     <Dialog title="Share" onClose={onClose}>
-      <Segmented label="Way of sharing" value={form} options={forms} onChange={setForm} />
+      <div class="stack share-forms">
+        <Segmented label="Way of sharing" value={form} options={forms} onChange={setForm} />
+      </div>
       {text && <p>{text}</p>}
       {form === 'bundle' ? <BundleForm work={work} /> : <LinkForms form={form} work={work} />}
     </Dialog>

@@ -32,7 +32,6 @@ function applyQuery() {
 
 /** Canvas, Moodle and other LTI platforms resize the frame on this message. */
 function reportHeight() {
-  document.documentElement.classList.add('framed');
   let reported = 0;
   new ResizeObserver(() => {
     const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
