@@ -28,7 +28,7 @@ from torch import Tensor, nn
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "web" / "gallery" / "training"))
 
-from fitting import Adversarial, IntervalBounds, Schedule, correct, fit, use_one_thread, within
+from fitting import IntervalBounds, Schedule, correct, fit, use_one_thread, within
 from layers import convolution, dense, to_onnx
 from pictures import Labelled, Pose, Split, read_idx_split
 
@@ -75,7 +75,7 @@ RECIPES = {
     TANH: Recipe(
         partial(six_dense, 500, nn.Tanh),
         0.035,
-        Schedule(2500, Adversarial(0.035, steps=1), Pose(shift=1), 1e-3),
+        Schedule(3000, vary=Pose((-8, 8), (0.92, 1.08), 1), rate=1.2e-3, batch=128),
         manifest="tanh.csv",
     ),
     "conv_big_mnist": Recipe(partial(four_convolutions, 1, 32, 2, 0, 4), 0.1, brief(1400, 0.05, 0.1, 32, 1.5e-3)),
