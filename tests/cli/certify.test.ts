@@ -36,7 +36,7 @@ test.each([
   ['--pixels 1', { region: { noise: { kind: 'l0', pixels: 1 } } }],
   ['--patch 3x2@4,5', { region: { noise: { kind: 'patch', width: 3, height: 2, at: { x: 4, y: 5 } } } }],
   [
-    '--lower 0 --upper seven.png',
+    '--lower 0 --upper seven.json',
     { region: { noise: { kind: 'box', lower: seven.map(() => 0), upper: seven.map((level) => level / 255) } } },
   ],
   ['--brightness 0.1 --contrast 0.25', { region: { lighting: { brightness: [-0.1, 0.1], contrast: [0.75, 1.25] } } }],
@@ -114,6 +114,12 @@ test('--radius brackets the size at which the verdict turns', async () => {
   const [{ radius }] = (await run('certify mnist.onnx --input seven.png --radius --budget 2000 --json')).lines;
   expect(radius.certified).toBeGreaterThan(0);
   expect(radius.falsified).toBeGreaterThan(radius.certified);
+});
+
+test('the radius of a rotation is told in degrees', async () => {
+  const { stdout } = await run('certify mnist.onnx --input seven.png --rotate 10 --radius --budget 300');
+  const [, factor, degrees] = /certified up to ([\d.]+).*\n +that is, rotate from -[\d.]+ to ([\d.]+)/.exec(stdout);
+  expect(Number(degrees)).toBeCloseTo(10 * Number(factor), 3);
 });
 
 test('--partition covers the range of angles', async () => {

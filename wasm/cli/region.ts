@@ -4,9 +4,10 @@ import { existsSync } from 'node:fs';
 import type { ModelInfo } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
 import type { Noise, Region } from '../api/problem.ts';
-import { type Dataset, readInputs, type Target } from '../inputs/index.ts';
+import { type Dataset, type ReadOptions, readInputs, type Target } from '../inputs/index.ts';
 import { parseQuantity } from '../inputs/numbers.ts';
 import { readFile } from './files.ts';
+import type { InputFlags } from './options/input.ts';
 import type { RegionFlags } from './options/region.ts';
 import { list } from './options/values.ts';
 
@@ -32,15 +33,11 @@ async function readMask(path: string, { picture }: Dataset, info: ModelInfo): Pr
     );
   }
   if (!mask.picture) throw new InputError(`the mask ${path} must hold shares from 0 to 1, or whole numbers up to 255`);
-  // Rounded up, so that the region is never smaller than asked.
-  return onlyRow(mask, path).map((share) => {
-    const nearest = Math.round(share * FULL_STRENGTH);
-    return nearest / FULL_STRENGTH >= share ? nearest : nearest + 1;
-  });
+  return onlyRow(mask, path).map((share) => share * FULL_STRENGTH);
 }
 
-/** Numbers on the command line are in the network's units; a file is read as the input was. */
-async function readSide(option: string, argument: string, { settings }: Dataset, info: ModelInfo): Promise<number[]> {
+/** Numbers on the command line are in the network's units; a file is read like an input, with a scale of its own. */
+async function readSide(option: string, argument: string, options: ReadOptions, info: ModelInfo): Promise<number[]> {
   const values = list(argument).map(parseQuantity);
   if (!values.some(Number.isNaN)) {
     if (values.length === 1) return new Array(info.inputSize).fill(values[0]);
@@ -48,20 +45,21 @@ async function readSide(option: string, argument: string, { settings }: Dataset,
     throw new InputError(`${option} has ${values.length} values, but the network takes ${info.inputSize}`);
   }
   if (!existsSync(argument)) throw new InputError(`${option} ${argument} is neither a list of numbers nor a file`);
-  const { picture, scale, layout, fileLayout, bgr } = settings;
-  return onlyRow(await readInputs(readFile(argument), info, { picture, scale, layout, fileLayout, bgr }), argument);
+  return onlyRow(await readInputs(readFile(argument), info, options), argument);
 }
 
-async function noiseOf(flags: RegionFlags, dataset: Dataset, info: ModelInfo): Promise<Noise | undefined> {
+async function noiseOf(flags: RegionFlags & InputFlags, dataset: Dataset, info: ModelInfo): Promise<Noise | undefined> {
   const { eps, norm = 'inf', mask, pixels, patch, lower, upper } = flags;
   if (pixels !== undefined) return { kind: 'l0', pixels };
   if (patch) return { kind: 'patch', ...patch };
   if (lower !== undefined || upper !== undefined) {
     if (lower === undefined || upper === undefined) throw new InputError('a box needs both --lower and --upper');
+    const { picture, layout, bgr } = dataset.settings;
+    const options = { picture, layout, bgr, scale: flags.pixelScale, fileLayout: flags.fileLayout };
     return {
       kind: 'box',
-      lower: await readSide('--lower', lower, dataset, info),
-      upper: await readSide('--upper', upper, dataset, info),
+      lower: await readSide('--lower', lower, options, info),
+      upper: await readSide('--upper', upper, options, info),
     };
   }
   if (eps === undefined) {
@@ -79,7 +77,7 @@ function given<T extends object>(entries: T): T | undefined {
   return kept.length > 0 ? (Object.fromEntries(kept) as T) : undefined;
 }
 
-export async function regionOf(flags: RegionFlags, dataset: Dataset, info: ModelInfo): Promise<Region> {
+export async function regionOf(flags: RegionFlags & InputFlags, dataset: Dataset, info: ModelInfo): Promise<Region> {
   const {
     brightness,
     contrast,

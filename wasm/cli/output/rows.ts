@@ -1,6 +1,6 @@
 /** What `certify` says of one input in full, and of many in a table. */
 
-import type { LocalProblem } from '../../api/problem.ts';
+import type { LocalProblem, Region } from '../../api/problem.ts';
 import type { Cell, Detail, RadiusReport, Report } from '../../api/report.ts';
 import { alignColumns, boundFigure, duration, field, figure, share } from './layout.ts';
 import { bracketWords, className, marginWords, Tally, valueWords, verdictFields, verdictWords } from './verdicts.ts';
@@ -76,6 +76,18 @@ function partitionWords({ partition }: RowResult): string[] {
   return [field('Partition', alignColumns(rows) + more)];
 }
 
+/** A transformation's radius is a factor on its ranges, about the value that changes nothing. */
+function certifiedRanges({ radius }: RowResult, { lighting, geometry }: Region): string[] {
+  const factor = radius?.certified;
+  if (!factor) return [];
+  return Object.entries({ ...lighting, ...geometry }).flatMap(([name, range]) => {
+    if (!Array.isArray(range)) return [];
+    const neutral = name === 'scale' || name === 'contrast' ? 1 : 0;
+    const [from, to] = range.map((end) => neutral + factor * (end - neutral)) as [number, number];
+    return [field('', `that is, ${name} from ${boundFigure(from, 'upper')} to ${boundFigure(to, 'lower')}`)];
+  });
+}
+
 export function rowInFull(result: RowResult, problem: LocalProblem): string {
   const { classNames } = problem;
   const predicted = `class ${className(result.prediction.class, classNames)}`;
@@ -87,6 +99,7 @@ export function rowInFull(result: RowResult, problem: LocalProblem): string {
   return [
     field('Prediction', judgement),
     ...(result.radius ? [field('Radius', bracketWords(result as RadiusReport))] : []),
+    ...certifiedRanges(result, problem.region),
     ...verdictFields(result),
     ...(result.correct === false
       ? [field('Next', 'check the label, and that the preprocessing and normalisation are those of training')]
