@@ -18,7 +18,7 @@ export function Menu({ actions, ...button }: ButtonProps & { actions: Action[] }
   useEffect(() => {
     if (!open) return;
     const listeners = new AbortController();
-    const leave = ({ target }: Event) => setOpen(target instanceof Node && menu.current?.contains(target) === true);
+    const leave = ({ target }: Event) => menu.current?.contains(target as Node) || setOpen(false);
     document.addEventListener('pointerdown', leave, listeners);
     document.addEventListener('focusin', leave, listeners);
     document.addEventListener('keydown', ({ key }) => key === 'Escape' && close(), listeners);
