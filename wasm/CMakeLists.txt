@@ -17,4 +17,7 @@ target_link_libraries(single PRIVATE polycert_bindings)
 # No pool of workers is started ahead: a caller does the tasks that no thread has claimed, so it never waits for one.
 add_executable(threaded)
 target_link_libraries(threaded PRIVATE polycert_bindings)
-target_link_options(threaded PRIVATE -pthread -sPTHREAD_POOL_SIZE_STRICT=0 -sEXPORTED_RUNTIME_METHODS=PThread)
+set(thread_worker ${CMAKE_CURRENT_SOURCE_DIR}/bindings/thread-worker.js)
+target_link_options(threaded PRIVATE
+  -pthread -sPTHREAD_POOL_SIZE_STRICT=0 -sEXPORTED_RUNTIME_METHODS=PThread --pre-js=${thread_worker})
+set_target_properties(threaded PROPERTIES LINK_DEPENDS ${thread_worker})

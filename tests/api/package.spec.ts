@@ -110,7 +110,8 @@ test.describe('a built Vite project', () => {
        const model = await engine.load(await engine.writeOnnx(network));
        console.log((await model.verify(endless, { budget })).digest);`,
     );
-    digest = run(process.execPath, ['digest.js']).trim();
+    // Threads must start under a flag that Node refuses to workers, and must not keep the process alive.
+    digest = run(process.execPath, ['--input-type=module', '--eval', "await import('./digest.js')"]).trim();
   });
   test.afterAll(() => Promise.all(Object.values(servers).map((server) => server.close())));
 
