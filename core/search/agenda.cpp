@@ -16,6 +16,14 @@ constexpr std::size_t parts_worth_sharing = 6;
 constexpr std::size_t most_searches = 8;
 constexpr std::size_t most_cells = 50'000;
 
+void mark_witness(const Counterexample& witness, std::vector<Cell>& cells) {
+  const auto holds = [](Interval range, const auto& parameter) { return range.contains(parameter.second); };
+  for (Cell& cell : cells) {
+    const bool is_open = cell.verdict == Verdict::unknown && !cell.ranges.empty();
+    if (is_open && std::ranges::equal(cell.ranges, witness.parameters, holds)) cell.verdict = Verdict::falsified;
+  }
+}
+
 }  // namespace
 
 template <class T>
@@ -25,7 +33,8 @@ Agenda<T>::Agenda(const Model& model, const Query& query, Options options)
                .options = options,
                .graph = model.graph<T>(),
                .top_class = TopClass::recognise(model.network(), query)},
-      unbounded_cases_(query.cases.size()) {
+      unbounded_cases_(query.cases.size()),
+      maps_(options.maps_parameters && query.cases.size() == 1 && !query.cases.front().region->parameters().empty()) {
   for (Index index = 0; index < query.cases.size(); ++index) {
     const typename Part<T>::Place place{.case_index = index,
                                         .share = 1 / static_cast<double>(query.cases.size()),
@@ -39,8 +48,8 @@ Agenda<T>::Agenda(const Model& model, const Query& query, Options options)
 template <class T>
 bool Agenda<T>::is_finished() const {
   // The bounding methods report a margin over all cases, so only the search stops at a witness.
-  return (closed_.witness && request_.options.method == Method::complete) ||
-         std::ranges::all_of(queues_, &Queue::empty);
+  if (closed_.witness && request_.options.method == Method::complete) return !maps_ || queues_[0].empty();
+  return std::ranges::all_of(queues_, &Queue::empty);
 }
 
 template <class T>
@@ -100,14 +109,14 @@ void Agenda<T>::file(std::unique_ptr<Part<T>> part) {
   }
   const Standing& standing = part->standing();
   closed_.subproblems += standing.subproblems;
+  closed_.offer(standing.witness);
   auto children = part->take_children();
-  if (!children.empty()) {
+  if (!children.empty() && (!closed_.witness || part->is_worth_mapping())) {
     std::ranges::move(children, std::back_inserter(queues_[0]));
     return;
   }
   closed_.margin = std::min(closed_.margin, standing.margin);
   closed_.settled += part->place().share * (standing.margin > 0 ? 1 : standing.settled);
-  if (!closed_.witness) closed_.witness = standing.witness;
   closed_.gave_up = std::max(closed_.gave_up, standing.margin > 0 ? Reason::none : standing.gave_up);
   if (request_.options.detail && (cells_.size() < most_cells || standing.witness)) {
     std::ranges::move(part->partition(), std::back_inserter(cells_));
@@ -131,8 +140,9 @@ Report Agenda<T>::report() const {
   if (const auto& top_class = request_.top_class) {
     report.margin = top_class->margin_of_outputs(report.margin);
     // One rival's lead says nothing of the outputs while another may be far ahead.
-    for (double& margin : report.margins)
+    for (double& margin : report.margins) {
       margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0));
+    }
   }
   report.settled = std::min(all.settled, 1.0);
   report.subproblems = all.subproblems;
@@ -146,6 +156,7 @@ Report Agenda<T>::report() const {
     report.reason = Reason::none;
     report.counterexample = all.witness->counterexample;
     report.margin = std::min(report.margin, 0.0);
+    mark_witness(*report.counterexample, report.partition);
   } else if (is_finished() && report.margin > 0) {
     report.verdict = Verdict::certified;
     report.reason = Reason::none;

@@ -33,6 +33,7 @@ class Agenda {
   std::array<double, 3> part_cost_{1e9, 1e9, 1e9};
   bool has_begun_ = false;
   std::size_t unbounded_cases_ = 0;
+  bool maps_ = false;  ///< Whether bounding goes on after a witness.
 
   Standing closed_{.margin = infinity};  ///< Of the parts that are done.
   Box outputs_;

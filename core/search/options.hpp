@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 namespace polycert {
 
@@ -17,6 +16,8 @@ struct Options {
   std::uint64_t seed = 0;
   /// Whether the report holds `layers`, `influence` and `partition`. It changes nothing else.
   bool detail = false;
+  /// Whether, after a witness, `complete` still sorts the rest of the parameter ranges coarsely.
+  bool maps_parameters = true;
 };
 
 }  // namespace polycert

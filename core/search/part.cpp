@@ -104,7 +104,15 @@ void Part<T>::leave_bounding() {
     if (!standing_.witness) standing_.gave_up = is_broken_by_rounding_ ? Reason::rounding : Reason::imprecise;
   } else if (standing_.witness ? !standing_.witness->is_clear : place_.is_whole_case || !divide()) {
     stage_ = Stage::attacking;
+  } else if (standing_.witness && is_worth_mapping()) {
+    divide();
   }
+}
+
+template <class T>
+bool Part<T>::is_worth_mapping() const {
+  constexpr double finest_share = 1.0 / 64;
+  return task_.request->options.maps_parameters && place_.share > finest_share;
 }
 
 template <class T>
@@ -122,13 +130,15 @@ bool Part<T>::divide() {
 
 template <class T>
 void Part<T>::step_attack() {
-  if (!attack_)
+  if (!attack_) {
     attack_ = std::make_unique<Attack<T>>(task_, open_clauses(task_.unsafe->formula, known_.violations).open);
+  }
   const std::optional<Witness> found = attack_->step();
   if (!found && attack_->rounds_done() < attack_->rounds_per_sweep()) return;
   standing_.offer(found);
   attack_.reset();
-  stage_ = standing_.witness || (place_.is_whole_case && divide()) ? Stage::done : Stage::searching;
+  const bool is_divided = (standing_.witness ? is_worth_mapping() : place_.is_whole_case) && divide();
+  stage_ = standing_.witness || is_divided ? Stage::done : Stage::searching;
 }
 
 template <class T>

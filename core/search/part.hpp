@@ -39,6 +39,8 @@ class Part {
   /// The pass that gave `outputs`, if the part keeps it and it succeeded.
   [[nodiscard]] const Bounds<T>* kept_pass() const { return kept_pass_.get(); }
   [[nodiscard]] std::vector<Cell> partition() const;
+  /// Whether it is wide enough to divide just to show where the property holds, once it is known not to.
+  [[nodiscard]] bool is_worth_mapping() const;
 
  private:
   void step_pass();

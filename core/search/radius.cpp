@@ -52,6 +52,7 @@ RadiusSearch::RadiusSearch(std::shared_ptr<const Model> model, LocalInput input,
       sizes_(sizes_of(input_, spec_)),
       // Only `complete` can work without end.
       budget_(options.method == Method::complete ? most_first_budget : infinity) {
+  options_.maps_parameters = false;
   start_probe();
 }
 

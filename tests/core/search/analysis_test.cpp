@@ -4,6 +4,7 @@
 
 #include "numeric/input_error.hpp"
 #include "numeric/pool.hpp"
+#include "problem/local_region.hpp"
 #include "problem/properties.hpp"
 #include "search/clauses.hpp"
 #include "support/networks.hpp"
@@ -109,6 +110,26 @@ TEST_CASE("one failing case among many is found, and the bounds cover them all")
   CHECK(report.verdict == Verdict::falsified);
   CHECK(report.bounds[0].lower <= 0);
   CHECK(report.bounds[0].upper >= 40);
+}
+
+TEST_CASE("a falsified rotation still shows which angles are certified") {
+  // The output is one bright pixel beside the centre, which fades as the picture turns.
+  std::vector<double> picture(25);
+  picture[14] = 1;
+  RegionSpec spec;
+  spec.ranges[Knob::rotate] = Interval{0, 90};
+  const Query query = local_query({.values = picture, .picture = Picture{.width = 5, .height = 5}}, spec,
+                                  std::make_shared<UnsafeSet>(at_most(0.5)), false);
+  const Report report = analyse(Sketch(25).dense({picture}).model(), query, {.detail = true});
+  REQUIRE(report.verdict == Verdict::falsified);
+  const auto degrees = [&](Verdict verdict) {
+    double sum = 0;
+    for (const Cell& cell : report.partition) sum += cell.verdict == verdict ? cell.ranges[0].width() : 0;
+    return sum;
+  };
+  CHECK(degrees(Verdict::certified) > 8);
+  CHECK(degrees(Verdict::falsified) > 70);
+  CHECK(degrees(Verdict::certified) + degrees(Verdict::falsified) + degrees(Verdict::unknown) == doctest::Approx(90));
 }
 
 TEST_CASE("nested disjunctions are not multiplied out without limit") {
