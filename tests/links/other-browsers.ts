@@ -1,4 +1,4 @@
-/** `npm run test:browsers [firefox] [webkit]`: links made in Node give the same digests there, with threads and without. */
+/** `npm run test:browsers [BROWSER...]`: links made in Node give the same digests there, with threads and without. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
@@ -49,10 +49,14 @@ async function until<T>(attempt: () => Promise<T>): Promise<T> {
   }
 }
 
-async function webkit() {
+async function webkit(environment = {}) {
   const port = await freePort();
   const command = ['-a', need('webkit2gtk-driver', 'WebKitWebDriver'), `--port=${port}`];
-  const driver = spawn(need('xvfb', 'xvfb-run'), command, { detached: true, stdio: 'ignore' });
+  const driver = spawn(need('xvfb', 'xvfb-run'), command, {
+    detached: true,
+    stdio: 'ignore',
+    env: { ...process.env, ...environment },
+  });
   process.on('exit', () => process.kill(-driver.pid));
   driver.unref();
   async function send(method: string, path: string, body?: object) {
@@ -104,7 +108,8 @@ async function check(browser, claims, isolating: boolean) {
   }
 }
 
-const browsers = { firefox, webkit };
+// Unlike Safari, WebKitGTK has SharedArrayBuffer only on request.
+const browsers = { firefox, webkit, 'webkit-threads': () => webkit({ JSC_useSharedArrayBuffer: '1' }) };
 const claims = await allClaims(1);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(browsers)) {
   const browser = await browsers[name]();

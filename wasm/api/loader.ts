@@ -24,7 +24,8 @@ function reserveMemory(shared: boolean): WebAssembly.Memory {
 
 /** The threaded build if `threads` is more than one and it starts, else the other. */
 export async function loadModule(threads: number): Promise<{ module: EmscriptenModule; threads: number }> {
-  if (threads > 1) {
+  // WebKitGTK isolates a page and reserves shared memory, yet has no SharedArrayBuffer to start a thread with.
+  if (threads > 1 && typeof SharedArrayBuffer === 'function') {
     try {
       const wasmMemory = reserveMemory(true);
       const { default: instantiate } = await import('#engine/threaded');

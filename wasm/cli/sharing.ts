@@ -75,10 +75,8 @@ export class Sharing {
     if (modelUrl && model.sha256 === this.firstModel) return { ...model, url: modelUrl };
     if (findByHash(model.sha256)) return model;
     if (sizeOf(files) <= tinyModelBytes) return { ...model, files };
-    const advice = modelUrl
-      ? 'for several models, end --model-url with /'
-      : '--model-url or --bundle would spare them that';
-    this.noteOnce(`readers will be asked for ${model.name}, unless their site has it; ${advice}`);
+    const advice = modelUrl ? 'for several models, end --model-url with /' : '--model-url or a bundle spares them that';
+    this.noteOnce(`a link does not hold its model, so readers will be asked for the file; ${advice}`);
     return model;
   }
 
