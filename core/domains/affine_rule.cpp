@@ -10,9 +10,6 @@
 namespace polycert {
 namespace {
 
-/// Room for a factor that the reader folded into the weights, but a runtime applies before or after.
-constexpr double folded_factor_room = 0x1p32;
-
 /// The most non-zero products in any neuron's sum. Zeros add exactly, so they do not count.
 template <class T>
 double count_terms(const Bounds<T>& bounds, const Node<T>& node) {

@@ -28,7 +28,13 @@ Goal<T>::Goal(Graph<T> network, LayerId outputs, std::shared_ptr<const UnsafeSet
   }
   for (const Constraint& constraint : unsafe_->constraints) {
     affine.bias.push_back(constraint.constant.middle());
-    affine.bias_error.push_back(constraint.constant.reach_from(affine.bias.back()));
+    double error = constraint.constant.reach_from(affine.bias.back());
+    // Constraints are on the region's real members, but the input layer holds them rounded to float32.
+    constexpr Precision rounding = Precision::of<float>();
+    for (const auto& term : constraint.inputs)
+      error = add_up(error, multiply_up(term.coefficient.magnitude(), rounding.tiny));
+    if (!constraint.inputs.empty()) affine.weight_error = 2 * rounding.unit;
+    affine.bias_error.push_back(error);
   }
   const auto size = static_cast<Index>(affine.bias.size());
   layer_ = {.name = "property", .type = "Property", .shape = {size}, .size = size, .operation = std::move(affine)};

@@ -223,7 +223,7 @@ PerLane<T> Substitution<T>::concretise_region() {
   PerLane<T> bound = sum.lower();
   coefficients_.resize(in.size);
   where_.resize(tuning_ == nullptr ? 0 : in.size);
-  region_minimiser_.resize(where_.size());
+  region_minimiser_.assign(where_.size(), {});
   for (std::size_t lane = 0; lane < bound.size(); ++lane) {
     if (bound[lane] == -infinity) continue;
     for (Index k = 0; k < in.size; ++k) coefficients_[k] = in.values[k][lane];

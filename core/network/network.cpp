@@ -65,6 +65,7 @@ Network with_normalisation(Network network, const std::vector<double>& mean, con
   scale.weight_error = parse_error;
 
   for (Layer& layer : network.layers) for_each_source(layer.operation, [](LayerId& source) { source += 2; });
+  network.runs_in_double = false;  // the normalisation may be in float32 whatever the model is
   network.output += 2;
   network.scores += 2;
   const Shape shape = network.layers.front().shape;

@@ -18,6 +18,10 @@ using Shape = std::vector<Index>;
 /// All of the model's inputs, flat and in order.
 struct Input {};
 
+/// The room that the bounds leave for overflow and underflow around a factor that the reader folded into
+/// the weights, but that a runtime applies before or after the sum.
+inline constexpr double folded_factor_room = 0x1p32;
+
 /// The sum of each term's map applied to its source, plus a bias.
 ///
 /// One Affine is one sum in the model, in any order. Never multiply two of them out: the rounding bound
@@ -32,7 +36,7 @@ struct Affine {
   std::vector<double> bias;  ///< One per neuron.
   /// Roundings that a runtime may spend on a term beyond its one product and the additions: a
   /// reciprocal, a square root, a second factor. A factor that was folded into the weights in this way
-  /// must lie between 2^-20 and 2^20, which is the room left for overflow and underflow.
+  /// must be within `folded_factor_room` of 1, either way.
   Index extra_roundings = 0;
   /// How far, relatively, the model's weights may lie from the stored ones, as 1/3 does from its double.
   double weight_error = 0;

@@ -139,9 +139,9 @@ Report Agenda<T>::report() const {
   report.margin = all.margin;
   if (const auto& top_class = request_.top_class) {
     report.margin = top_class->margin_of_outputs(report.margin);
-    // One rival's lead says nothing of the outputs while another may be far ahead.
+    // While another class may be far ahead, a lead over one rival may be lost to saturation or rounding.
     for (double& margin : report.margins) {
-      margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0));
+      margin = top_class->margin_of_outputs(all.margin > 0 ? margin : std::min(margin, 0.0) + (all.margin * 0x1p-20));
     }
   }
   report.settled = std::min(all.settled, 1.0);

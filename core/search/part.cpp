@@ -30,6 +30,7 @@ void Part<T>::step_pass() {
   if (!pass_) {
     if (!task_.goal) task_.goal = request.goal_for(task_.unsafe);
     known_.violations.assign(task_.unsafe->constraints.size(), -infinity);
+    standing_.margin = std::max(standing_.margin, proved_margin());  // an unsafe set may be empty as written
     pass_ = std::make_unique<Propagation<T>>(task_.setting());
     pass_->start(task_.region->box(), task_.region.get());
     pass_->finish_with_rows(place_.is_whole_case ? std::optional(request.outputs()) : std::nullopt);
@@ -66,9 +67,13 @@ void Part<T>::step_optimiser() {
 }
 
 template <class T>
+double Part<T>::proved_margin() const {
+  return distance_from_holding(task_.unsafe->formula, [this](Index k) { return known_.violations[k]; });
+}
+
+template <class T>
 void Part<T>::learn(const Bounds<T>& bounds) {
-  const double margin = distance_from_holding(task_.unsafe->formula, [&](Index k) { return known_.violations[k]; });
-  standing_.margin = std::max(standing_.margin, margin);
+  standing_.margin = std::max(standing_.margin, proved_margin());
   if (place_.keeps_pass) kept_pass_ = std::make_unique<Bounds<T>>(bounds);
   if (!place_.is_whole_case) return;
   const LayerId id = task_.request->outputs();

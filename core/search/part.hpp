@@ -47,6 +47,7 @@ class Part {
   void step_optimiser();
   void step_attack();
   void step_search();
+  [[nodiscard]] double proved_margin() const;
   void learn(const Bounds<T>& bounds);
   void leave_bounding();
   void examine_centre();

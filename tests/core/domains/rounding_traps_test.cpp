@@ -156,6 +156,25 @@ TEST_CASE("normalising in float32 rounds the mean") {
   check_never_certified(sketch, {Interval::point(0.1F)}, at_most(1e-7));
 }
 
+TEST_CASE("a model of doubles may still be normalised in float32") {
+  Sketch sketch = Sketch(1).relu();
+  sketch.network().runs_in_double = true;
+  sketch.network() = with_normalisation(sketch.network(), {0.1}, {1e-3});
+  check_never_certified(sketch, {Interval::point(0.1F)}, at_most(1e-7));
+}
+
+TEST_CASE("a constraint between inputs holds of the real member, not of its rounding") {
+  // 0.2 + 0.8 is at most 1, but their float32 roundings add up to more.
+  REQUIRE(static_cast<double>(0.2F) + 0.8F > 1 + 1e-8);
+  Sketch sketch = Sketch(2).dense({{1, 1}});
+  sketch.network().runs_in_double = true;
+  UnsafeSet unsafe = at_least(1 + 1e-8);
+  const Interval one = Interval::point(1);
+  unsafe.constraints.push_back({.inputs = {{0, one}, {1, one}}, .constant = -one});
+  unsafe.formula = {Formula::Kind::all, 0, {{Formula::Kind::constraint, 0}, {Formula::Kind::constraint, 1}}};
+  check_never_certified(sketch, {Interval::around(0.2), Interval::around(0.8)}, unsafe);
+}
+
 TEST_CASE("a split constrains the executed value, so noise can reach a side that exact arithmetic cannot") {
   // Exactly, both hidden neurons are the sum of the inputs. Float32 may round them apart.
   constexpr Index inputs = 24;

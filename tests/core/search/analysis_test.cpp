@@ -168,6 +168,21 @@ TEST_CASE("softmax outputs that underflow together tie, though their scores diff
         Verdict::certified);
 }
 
+TEST_CASE("each rival's margin allows for a log-softmax that rounds at a third class's size") {
+  // In float32 the first two outputs are -1e6 and -1e6 + 0.0625.
+  Sketch sketch = Sketch(1).dense({{0}, {0}, {0}}, {0, 0.04F, 1e6});
+  sketch.add(3, Softmax{.source = 1, .classes = 3, .logarithm = true}).network().scores = 1;
+  const Query query = box_query({{0, 1}}, unsafe_unless_above(3, 0, other_classes(3, 0)));
+  CHECK(analyse(sketch.model(), query, {.method = Method::deeppoly}).margins[0] <= -0.0625);
+}
+
+TEST_CASE("an unsafe set that is empty as written needs no bounds") {
+  const auto model = Sketch(1).apply({Activation::Kind::log}).model();
+  const Report report = analyse(model, box_query({{-1, 1}}, {.formula = {Formula::Kind::any}}), {});
+  CHECK(report.verdict == Verdict::certified);
+  CHECK(report.bounds.empty());
+}
+
 TEST_CASE("a query that does not fit the model is refused") {
   CHECK_THROWS_AS(Analysis(toy().model(), box_query({{0, 1}}, at_most(0)), {}), InputError);
   CHECK_THROWS_AS(Analysis(toy().model(), box_query({{0, 1}, {0, 1}}, at_most(0, 2)), {}), InputError);

@@ -197,7 +197,7 @@ Tensor global_average_pool(const Node& node) {
 
 /// A runtime may multiply by the scale and divide by the deviation in separate steps. Neither may be more
 /// extreme than this, which is the room that the engine leaves below overflow.
-constexpr double headroom = 0x1p32;
+constexpr double headroom = folded_factor_room;
 
 /// scale / sqrt(variance + epsilon) in exact arithmetic.
 Number normalising_factor(Number scale, Number variance, double epsilon, Type type) {
