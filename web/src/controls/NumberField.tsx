@@ -41,7 +41,7 @@ export function NumberField(props: Props) {
         aria-invalid={fault !== undefined}
         aria-describedby={fault && faultId}
         title={String(props.value)}
-        value={typing?.text ?? String(Number(props.value.toPrecision(6)))}
+        value={typing?.text ?? props.text ?? String(Number(props.value.toPrecision(6)))}
         onInput={({ currentTarget: { value: text } }) => {
           const value = read(text, props);
           const values = typing?.values ?? [props.value];

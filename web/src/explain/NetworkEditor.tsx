@@ -26,6 +26,17 @@ function activationOptions(current?: Activation) {
   return [{ label: 'No activation', value: undefined }, ...offered, ...other];
 }
 
+function Heading({ scope, variable }: { scope: 'row' | 'col'; variable: number }) {
+  return (
+    <th scope={scope}>
+      <span class="visually-hidden">{`x${variable}`}</span>
+      <span aria-hidden="true">
+        <Tex>{variableTex(variable)}</Tex>
+      </span>
+    </th>
+  );
+}
+
 interface LayerProps {
   network: DenseNetwork;
   layer: DenseLayer;
@@ -58,7 +69,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
   return (
     <fieldset class="layer-editor" aria-label={title}>
       <div class="row spread">
-        <h4>{title}</h4>
+        <h3>{title}</h3>
         {hidden && (
           <Button
             kind="quiet"
@@ -74,9 +85,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
             <tr>
               <td />
               {inputs.map((variable) => (
-                <th key={variable} scope="col" aria-label={`x${variable}`}>
-                  <Tex>{variableTex(variable)}</Tex>
-                </th>
+                <Heading key={variable} scope="col" variable={variable} />
               ))}
               <th scope="col" class="hint">
                 bias
@@ -86,9 +95,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
           <tbody>
             {weights.map((row, neuron) => (
               <tr key={neuron}>
-                <th scope="row" aria-label={`x${own + neuron}`}>
-                  <Tex>{variableTex(own + neuron)}</Tex>
-                </th>
+                <Heading scope="row" variable={own + neuron} />
                 {row.map((weight, column) =>
                   field(`Weight from x${inputs[column]} to x${own + neuron}`, weight, (value) =>
                     change({ weights: weights.with(neuron, row.with(column, value)) }),

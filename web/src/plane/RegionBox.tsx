@@ -41,7 +41,7 @@ export function abilities({ region: { noise } }: LocalProblem) {
 
 /** Moves and resizes the region by pointer or keys. A press on the map outside the box brings the box there. */
 export function RegionBox({ frame, view, box, features, problem, description }: Props) {
-  const drag = useRef<{ start: LocalProblem; from: Pair; grip: Grip | null } | null>(null);
+  const drag = useRef<{ start: LocalProblem; from: Pair; grip: Grip | null; toPlot?: DOMMatrix } | null>(null);
   const focusable = useRef<SVGRectElement>(null);
   const can = abilities(problem);
   const place = rectangle(frame, box);
@@ -53,16 +53,15 @@ export function RegionBox({ frame, view, box, features, problem, description }: 
     if (!same) editLocal(() => changes, { dragging: true });
   }
 
-  function pointed(event: PointerEvent): Pair {
-    const toScreen = (event.currentTarget as SVGGraphicsElement).getScreenCTM();
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toScreen?.inverse());
+  function pointed(event: PointerEvent, toPlot?: DOMMatrix): Pair {
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPlot);
     return [frame.x.copy().clamp(true).invert(x), frame.y.copy().clamp(true).invert(y)];
   }
 
   function follow(event: PointerEvent) {
     if (!drag.current) return;
-    const { start, from, grip } = drag.current;
-    const to = pointed(event);
+    const { start, from, grip, toPlot } = drag.current;
+    const to = pointed(event, toPlot);
     change(
       start,
       grip,
@@ -75,7 +74,9 @@ export function RegionBox({ frame, view, box, features, problem, description }: 
     event.preventDefault();
     focusable.current?.focus({ preventScroll: true });
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    drag.current = { start: problem, from: from ?? pointed(event), grip };
+    // Kept for the whole drag: the verdict above changes height, which must not count as the pointer moving.
+    const toPlot = focusable.current?.getScreenCTM()?.inverse();
+    drag.current = { start: problem, from: from ?? pointed(event, toPlot), grip, toPlot };
     follow(event);
   };
 
