@@ -21,9 +21,9 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
   page,
 }) => {
   const ink = digitBytes(2);
-  const photograph = png('photo.png', 112, 56, (x, y) => (x < 56 ? 255 - ink[28 * (y >> 1) + (x >> 1)] : 255));
+  const photograph = png('photo.png', 56, 28, (x, y) => (x < 28 ? 255 - ink[28 * y + x] : 255));
   await bench.drop([photograph], 'paste');
-  await expect(page.getByRole('dialog')).toContainText('is 112×56, but the network takes 28×28');
+  await expect(page.getByRole('dialog')).toContainText('is 56×28, but the network takes 28×28');
   await bench.button('pad the sides').click();
   await bench.button(/^Preprocessing: .*padded with white/).click();
   await page.getByRole('dialog').getByRole('checkbox', { name: 'Invert' }).click();
@@ -32,7 +32,7 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
     [0.495, 0.999],
   ]);
   await bench.button('Close').click();
-  await expect(bench.region('Input')).toContainText(/cropped to 56×56 at 0,0.*inverted/);
+  await expect(bench.region('Input')).toContainText(/cropped to 28×28 at 0,0.*inverted/);
   expect((await bench.exportJson('Problem')).input.values).toEqual(ink.map((level) => level / 255));
 });
 

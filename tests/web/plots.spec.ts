@@ -39,15 +39,15 @@ test('the graph leads to a layer, and a neuron to the paper’s relaxation', asy
   await bench
     .plot('The network, as it was read')
     .getByRole('img')
-    .click({ position: { x: 100, y: 4.5 * 46 } });
-  await expect(bench.readout('Unstable neurons by layer')).toHaveText('Layer 4 (Relu): 1 of 2 neurons unstable');
-  await expect(bench.readout('Neuron 1: relaxation')).toHaveText('0 ≤ y ≤ 0.5 x + 1');
+    .click({ position: { x: 100, y: 2.5 * 46 } });
+  await expect(bench.readout('Unstable neurons by layer')).toHaveText('Layer 2 (Relu): 2 of 2 neurons unstable');
+  await expect(bench.readout('Neuron 0: relaxation')).toHaveText('0 ≤ y ≤ 0.5 x + 1');
   await bench
-    .plot('Layer 4 (Relu): neurons')
+    .plot('Layer 2 (Relu): neurons')
     .getByRole('img')
-    .click({ position: { x: 10, y: 10 } });
-  await expect(bench.readout('Layer 4 (Relu): neurons')).toContainText(/Neuron 0 is in \[.*, 3.00\d\]/);
-  await expect(bench.plot('Neuron 0: relaxation')).toBeVisible();
+    .click({ position: { x: 36, y: 10 } });
+  await expect(bench.readout('Layer 2 (Relu): neurons')).toContainText(/Neuron 1 is in \[0, 2(\.001)?\], unstable/);
+  await expect(bench.plot('Neuron 1: relaxation')).toBeVisible();
 });
 
 test('the three domains are compared against ε, with a radius that the verdicts bear out', async ({ bench }) => {

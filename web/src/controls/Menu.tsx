@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { attempt } from '../state/notices.ts';
 import { Button, type ButtonProps } from './Button.tsx';
 
@@ -15,7 +15,7 @@ export function Menu({ actions, ...button }: ButtonProps & { actions: Action[] }
     setOpen(false);
     menu.current?.querySelector('button')?.focus();
   };
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!open) return;
     const listeners = new AbortController();
     const leave = ({ target }: Event) => menu.current?.contains(target as Node) || setOpen(false);
