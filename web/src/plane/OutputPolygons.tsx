@@ -93,7 +93,7 @@ function Drawing({ size, drawn, witness }: { size: PlotSize; drawn: Drawn; witne
         <path class="sampled" d={dots} />
         {Math.abs(polygonArea(lost)) > 0.04 * extent(view[0]) * extent(view[1]) && (
           <text class="overtaken-name" x={frame.x(view[0][0]) + 6} y={frame.y(view[1][1]) + 15}>
-            {`“${shorten(names[1], 16)}” wins`}
+            {`“${shorten(names[1], 16)}” is ahead`}
           </text>
         )}
         {witness && <Cross x={frame.x(witness[outputs[0]] ?? 0)} y={frame.y(witness[outputs[1]] ?? 0)} />}
