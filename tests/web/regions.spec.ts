@@ -96,13 +96,11 @@ test('the property can be a rival, a constraint, or VNN-LIB with its errors mark
 
   await page.getByRole('radio', { name: 'VNN-LIB' }).click();
   const editor = bench.field('VNN-LIB text');
-  const declarations = (await editor.inputValue())
-    .split('\n')
-    .filter((line) => !/Y_/.test(line) || /declare/.test(line));
-  await editor.fill([...declarations, '(assert (>= Y_7 6))'].join('\n'));
+  const exported = await editor.inputValue();
+  await editor.fill(`${exported}(assert (>= Y_7 6))`);
   await expect(page.locator('mark')).toHaveText('Y_7');
   await expect(bench.button('Verify this')).toBeDisabled();
-  await editor.fill([...declarations, '(assert (>= Y_0 6))'].join('\n'));
+  await editor.fill(`${exported}(assert (>= Y_0 6))`);
   await bench.button('Verify this').click();
   await bench.button('Close').click();
   await expect(bench.verdict).toContainText('No input in the property’s region gives an unsafe output');

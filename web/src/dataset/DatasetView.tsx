@@ -105,7 +105,8 @@ function AtThisRegion(question: Question) {
         <div>
           <h3>At this region</h3>
           <p class="hint">
-            Each row with {describeRegion(problem.region, problem.input)}, for up to {secondsPerRow} s.
+            Each row with {describeRegion(problem.region, problem.input)}.
+            {budget === undefined && ` At most ${secondsPerRow} s a row.`}
           </p>
         </div>
         <RunBar run={run} label="Certify the rows" total={count} />

@@ -108,7 +108,7 @@ export function WidthByLayer({
     <ByLayer
       {...rest}
       title="Bound width by layer"
-      hint="How the uncertainty grows on the way. Choose a layer."
+      hint="How uncertainty grows. Choose a layer."
       quantity="mean width"
       values={values}
       describe={(layer) => `mean width ${formatNumber(values[layer] ?? 0)}`}

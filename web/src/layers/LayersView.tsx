@@ -23,7 +23,7 @@ export function LayersView() {
       <ByLayer
         {...common}
         title="Unstable neurons by layer"
-        hint="Neurons that bend within their bounds. Each loosens the proof."
+        hint="They bend in their range, loosening the proof."
         quantity="unstable"
         values={bounds.map(({ unstable }) => unstable)}
         describe={(index) =>

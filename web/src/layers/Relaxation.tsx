@@ -56,7 +56,7 @@ function RelaxationPlot(props: {
   return (
     <PlotFrame
       title={`Neuron ${neuron}: relaxation`}
-      hint={`Two lines stand in for it while x is in ${formatRange(input)}.`}
+      hint={`Two lines enclose it on ${formatRange(input)}.`}
       height={214}
       stale={stale}
       readout={`${formatLine(lines[0])} ≤ y ≤ ${formatLine(lines[1])}`}

@@ -27,7 +27,7 @@ export function ClassIntervals({ problem, report, stale }: Plotted) {
   return (
     <PlotFrame
       title={label === undefined ? 'Output intervals' : 'Class intervals'}
-      hint={`Where each ${label === undefined ? 'output' : 'score'} can be in the region${plain.length > 0 ? '. Dots: the input itself.' : '.'}`}
+      hint={`Where each ${label === undefined ? 'output' : 'score'} can be${plain.length > 0 ? '. Dots: the input.' : ' in the region.'}`}
       height={rows.height}
       stale={stale}
       readout={shown === undefined ? '' : describe(shown)}

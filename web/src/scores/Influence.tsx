@@ -27,7 +27,7 @@ function PixelCosts({ costs, picture, stale }: Props & { picture: Picture }) {
   return (
     <PixelMap
       title="Which pixels cost the most margin"
-      hint="What each pixel’s range takes from the weakest margin."
+      hint="What each pixel’s range takes from the proof."
       quantity="cost"
       {...{ width, height, stale }}
       values={perPixel}
@@ -48,7 +48,7 @@ function FeatureCosts({ costs, problem, stale }: Props) {
   return (
     <PlotFrame
       title="Which inputs cost the most margin"
-      hint="What each input’s range takes from the weakest margin."
+      hint="What each input’s range takes from the proof."
       height={rows.height}
       stale={stale}
       readout={focused === null ? '' : `${inputName(problem, focused)} costs ${formatNumber(costs[focused] ?? 0)}`}

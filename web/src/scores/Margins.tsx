@@ -41,11 +41,9 @@ function allRows({ problem, report, info }: Plotted): Row[] {
 function hintFor({ problem, report }: Plotted, isClass: boolean): string {
   if (problem.kind === 'vnnlib') return 'Above zero, an unsafe constraint cannot be met.';
   if (report.verdict === 'certified' && report.margins.some((margin) => margin === null || margin <= 0)) {
-    return 'After the first pass. Further work closed the gaps.';
+    return 'At the first pass. The search closed the gaps.';
   }
-  return isClass
-    ? 'The proved lead over each rival. All above zero is a proof.'
-    : 'The proved slack of each. All above zero is a proof.';
+  return isClass ? 'Leads over the rivals. All positive is a proof.' : 'The slack of each. All positive is a proof.';
 }
 
 export function Margins(data: Plotted) {
