@@ -53,27 +53,31 @@ test.describe('every method and kind of region', () => {
     });
   }
 
-  test('has threads with less shared memory, and none when all is refused', async ({ context, serve }) => {
-    for (const [mostPages, build] of [
-      [8192, bestBuild],
-      [0, 'single'],
-    ]) {
+  const memoryUpTo = (pages: number) => `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [limits]) {
+      if (limits.shared && limits.maximum > ${pages}) throw new RangeError('Out of memory');
+      return new Memory(limits);
+    },
+  });`;
+  const noThreads = `self.Worker = class extends Worker { constructor(_, options) { super('missing.js', options); } };`;
+
+  for (const [title, prelude, build] of [
+    ['with less shared memory', memoryUpTo(8192), bestBuild],
+    ['with no shared memory', memoryUpTo(0), 'single'],
+    ['with no SharedArrayBuffer', 'delete self.SharedArrayBuffer;', 'single'],
+    ['when its threads cannot be loaded', noThreads, bestBuild],
+  ]) {
+    test(`has it ${title}`, async ({ page, serve }) => {
       const host = await serve(builtSite, { headers: siteHeaders });
-      const page = await context.newPage();
       await page.route(`${host.url}assets/worker-*.js`, async (route) => {
         const response = await route.fetch();
-        const stingy = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, { construct(Memory, [limits]) {
-          if (limits.shared && limits.maximum > ${mostPages}) throw new RangeError('Out of memory');
-          return new Memory(limits);
-        } });`;
-        await route.fulfill({ response, body: stingy + (await response.text()) });
+        await route.fulfill({ response, body: prelude + (await response.text()) });
       });
-      await page.goto(host.url + fragmentOf(claims.deeppoly));
+      await page.goto(host.url + fragmentOf(claims['stopped by its budget']));
       await expect(claimCard(page)).toContainText('bit for bit');
       expect(host.engineBuild()).toBe(build);
-      await page.close();
-    }
-  });
+    });
+  }
 });
 
 test('a plain host gives threads, asks no third party, and has the whole gallery offline', async ({

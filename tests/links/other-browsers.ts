@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import puppeteer from 'puppeteer-core';
 import { findProgram } from '../../scripts/programs.ts';
+import { siteHeaders } from '../../web/src/hosting/policy.ts';
 import { allClaims, fragmentOf, openInPage } from './claims.ts';
 import { builtSite, staticHost } from './static-host.ts';
 
@@ -79,8 +80,9 @@ async function webkit(environment = {}) {
   };
 }
 
-async function check(browser, claims, isolating: boolean) {
-  const host = await staticHost(builtSite);
+async function check(browser, claims, isolation: string) {
+  const isolating = isolation !== 'nothing';
+  const host = await staticHost(builtSite, { headers: isolation === 'headers' ? siteHeaders : {} });
   // Without its service worker, a plain host cannot give threads.
   if (!isolating) host.redirects.set('/some/course/service-worker.js', '/missing');
   try {
@@ -99,7 +101,7 @@ async function check(browser, claims, isolating: boolean) {
     const isolated = await browser.evaluate('crossOriginIsolated');
     const build = host.engineBuild();
     console.log(
-      `${browser.version}, ${isolated ? '' : 'not '}isolated, ${build} build: ${same} of ${entries.length} digests are Node's`,
+      `${browser.version}, isolated by ${isolated ? isolation : 'nothing'}, ${build} build: ${same} of ${entries.length} digests are Node's`,
     );
     if (same < entries.length || isolated !== isolating || build !== (shared && isolated ? 'threaded' : 'single'))
       process.exitCode = 1;
@@ -114,7 +116,7 @@ const claims = await allClaims(1);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(browsers)) {
   const browser = await browsers[name]();
   try {
-    for (const isolating of [true, false]) await check(browser, claims, isolating);
+    for (const isolation of ['the service worker', 'headers', 'nothing']) await check(browser, claims, isolation);
   } finally {
     await browser.close();
   }

@@ -14,7 +14,7 @@ import { agreedUrl, type FindingFlags, type FoundClaim } from './claims.ts';
 import { loadModel } from './models.ts';
 
 /** The built page has each gallery file under its name and a suffix. */
-function galleryFile(sha256: string): string | undefined {
+export function galleryFile(sha256: string): string | undefined {
   const entry = findByHash(sha256);
   if (!entry) return undefined;
   const folder = join(builtPage(), assetFolder);

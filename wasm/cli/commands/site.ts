@@ -5,6 +5,7 @@ import { finishSite } from '../../../web/src/hosting/write-site.ts';
 import { InputError } from '../../api/errors.ts';
 import { sha256 } from '../../api/hash.ts';
 import { createEngine } from '../../api/node.ts';
+import { readAssignment, studentCopy, writeJson } from '../../course/documents.ts';
 import { naming } from '../../inputs/file.ts';
 import { readBundle, writeHostedLink } from '../../links/bundle.ts';
 import { builtPage } from '../built-page.ts';
@@ -61,8 +62,9 @@ async function addBundle(own: OwnFiles, path: string) {
 }
 
 async function addAssignment(own: OwnFiles, path: string) {
-  const { bytes } = readFile(path);
-  return own.add(await sha256(bytes), path, bytes);
+  const assignment = await readAssignment(readFile(path));
+  const bytes = new TextEncoder().encode(writeJson(studentCopy(assignment)));
+  return { ...own.add(await sha256(bytes), path, bytes), name: assignment.title };
 }
 
 /** The site replaces index.html and the whole of assets/, so they must be its own. */

@@ -10,7 +10,8 @@ export interface SharingFlags {
   bundle?: string;
 }
 
-const baseOption = () => new Option('--base <url>', 'the public address of a polycert site').env('POLYCERT_BASE');
+export const baseOption = () =>
+  new Option('--base <url>', 'the public address of a polycert site').env('POLYCERT_BASE');
 
 export function addSharingOptions(command: Command): Command {
   return command
