@@ -1,5 +1,6 @@
 import { computed } from '@preact/signals';
 import { findByHash, type GalleryEntry } from '../../gallery/catalogue.ts';
+import { kindOf } from '../region/kinds.ts';
 import { localProblem, settings, setWorkbench, workbench } from '../state/workbench.ts';
 
 /** The gallery's entry for the model on screen, if it is one of the gallery's. */
@@ -7,7 +8,9 @@ export const galleryEntry = computed(() => findByHash(workbench.value?.model.sha
 
 /** Networks trained on the same data can be asked the same question. */
 export function canKeepProblem(entry: GalleryEntry): boolean {
-  return localProblem.value !== null && galleryEntry.value?.samples === entry.samples;
+  if (!localProblem.value || galleryEntry.value?.samples !== entry.samples) return false;
+  // A network that was trained for another kind of region opens on its own example.
+  return ['noise', kindOf(localProblem.value.region)].includes(kindOf(entry.problem.region));
 }
 
 export function openEntry(entry: GalleryEntry, keepProblem = false) {

@@ -1,5 +1,5 @@
 import { tickStep } from 'd3-array';
-import { Brush, Eraser, Square } from 'lucide-preact';
+import { Brush, Eraser, Square, Trash2 } from 'lucide-preact';
 import { useRef } from 'preact/hooks';
 import type { LocalProblem, Noise, Picture } from '../../../wasm/api/problem.ts';
 import { Button } from '../controls/Button.tsx';
@@ -69,9 +69,7 @@ function PaintTools({ noise }: { noise: Noise & { kind: 'linf' } }) {
             tool.value = chosen;
           }}
         />
-        <Button kind="quiet" onClick={clear}>
-          Clear
-        </Button>
+        <Button kind="quiet" icon={Trash2} label="Clear the paint" onClick={clear} />
       </div>
       <div class="columns">
         <Slider

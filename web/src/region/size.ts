@@ -18,11 +18,11 @@ const roundedUp = (value: number) => nice(0, value, 4)[1];
 /** A round end for ε that shows where most networks give way. It doubles until it holds a larger ε. */
 export function mostEps({ input }: LocalProblem, noise: EpsNoise): number {
   const { picture } = input;
-  const breaking = galleryEntry.value?.breaking?.noise;
+  const { noise: breaking, geometry } = galleryEntry.value?.breaking ?? {};
   const isColour = (picture?.channels ?? 1) > 1;
   let most = picture ? { linf: isColour ? 0.04 : 0.1, l2: 2, l1: 20 }[noise.kind] * pixelSpan(picture) : 1;
   if ('mask' in noise && noise.mask) most = pixelSpan(picture);
-  else if (breaking?.kind === noise.kind && 'eps' in breaking) most = roundedUp(1.6 * breaking.eps);
+  else if (!geometry && breaking?.kind === noise.kind && 'eps' in breaking) most = roundedUp(1.6 * breaking.eps);
   while (most < noise.eps) most *= 2;
   return most;
 }

@@ -39,6 +39,9 @@ function allRows({ problem, report, info }: Plotted): Row[] {
 }
 
 function hintFor({ problem, report }: Plotted, isClass: boolean): string {
+  const noise = problem.kind === 'local' ? problem.region.noise : undefined;
+  if (noise?.kind === 'patch' && !noise.at) return 'With the sticker at its first place only.';
+  if (report.detail?.partition.some((cell) => cell.case > 0)) return 'For the property’s first input region only.';
   if (problem.kind === 'vnnlib') return 'Above zero, an unsafe constraint cannot be met.';
   if (report.verdict === 'certified' && report.margins.some((margin) => margin === null || margin <= 0)) {
     return 'At the first pass. The search closed the gaps.';

@@ -39,9 +39,9 @@ export function SearchProgress() {
       name: 'Gap closed',
       colour: 'var(--interval)',
       dashes: '5 4',
-      points: line(({ margin }) => (margin === null || gap === 0 ? 0 : Math.min(1, Math.max(0, 1 - margin / gap)))),
+      points: line(({ margin }) => (margin === null ? 0 : Math.min(1, Math.max(0, 1 - margin / gap)))),
     },
-  ];
+  ].slice(0, gap < 0 ? 2 : 1);
   return (
     <PlotFrame
       title="The search’s progress"

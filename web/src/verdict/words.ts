@@ -46,8 +46,8 @@ function refuted(problem: Problem, report: Report): string {
   if (problem.kind === 'vnnlib' || !counterexample)
     return 'There is an input in the property’s region that gives an unsafe output.';
   const version = `A version of this ${noun(problem)} with ${describeRegion(problem.region, problem.input)}`.replace(
-    'with any',
-    'with a',
+    /\bany (?=rotation|\d)/g,
+    'some ',
   );
   const label = expectedClass(problem, report);
   if (label === undefined) return `${version} breaks a constraint on the outputs.`;
