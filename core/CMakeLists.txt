@@ -10,11 +10,11 @@ function(polycert_library name)
   target_link_libraries(polycert_${name} PUBLIC ${ARGN})
 endfunction()
 
-polycert_library(numeric xsimd)
+polycert_library(numeric xsimd FastFloat::fast_float)
 polycert_library(activations polycert_numeric)
 polycert_library(network polycert_activations)
 polycert_library(problem polycert_network)
-polycert_library(formats polycert_problem xtensor FastFloat::fast_float)
+polycert_library(formats polycert_problem xtensor)
 polycert_library(domains polycert_problem)
 polycert_library(search polycert_domains)
 

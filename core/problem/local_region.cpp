@@ -1,10 +1,10 @@
 #include "problem/local_region.hpp"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "numeric/input_error.hpp"
+#include "numeric/text.hpp"
 #include "problem/box_region.hpp"
 #include "problem/budget_regions.hpp"
 #include "problem/stated_number.hpp"
@@ -22,9 +22,9 @@ void check_patch_memory(const LocalInput& input, const RegionSpec& spec) {
   const double megabytes = places * static_cast<double>(input.values.size()) * (spec.has_ranges() ? 128 : 32) / 1e6;
   if (megabytes <= most_megabytes) return;
   throw InputError(
-      std::format("a patch at each of {} places would take {:.0f} MB, over the limit of {} MB; give it "
-                  "one place",
-                  places, megabytes, most_megabytes));
+      filled_in("a patch at each of {} places would take {} MB, over the limit of {} MB; give it "
+                "one place",
+                places, std::round(megabytes), most_megabytes));
 }
 
 /// Builds a box from enclosures of its ends, clipped to the picture's range.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <limits>
 
 #include "numeric/input_error.hpp"
+#include "numeric/text.hpp"
 
 namespace polycert {
 namespace {
@@ -18,26 +18,26 @@ bool is_number(double x) { return std::abs(x) <= largest_value; }
 
 const Picture& require_picture(const LocalInput& input, std::string_view what) {
   if (input.picture) return *input.picture;
-  throw InputError(std::format("{} needs a picture, but the input is {} plain values; use an L∞, L2, L1 or box region",
-                               what, input.values.size()));
+  throw InputError(filled_in("{} needs a picture, but the input is {} plain values; use an L∞, L2, L1 or box region",
+                             what, input.values.size()));
 }
 
 void check_picture(const Picture& picture, const std::vector<double>& values) {
   const double size = static_cast<double>(picture.width) * picture.height * picture.channels;
   if (size != static_cast<double>(values.size())) {
-    throw InputError(std::format("a picture of {} × {} pixels with {} channel(s) has {} values, but the input has {}",
-                                 picture.width, picture.height, picture.channels, size, values.size()));
+    throw InputError(filled_in("a picture of {} × {} pixels with {} channel(s) has {} values, but the input has {}",
+                               picture.width, picture.height, picture.channels, size, values.size()));
   }
   const auto [lower, upper] = picture.range;
   if (!(is_number(lower) && is_number(upper) && lower < upper)) {
-    throw InputError(std::format("the pixel range {} to {} must be two finite numbers, the lower first", lower, upper));
+    throw InputError(filled_in("the pixel range {} to {} must be two finite numbers, the lower first", lower, upper));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (picture.range.contains(values[i])) continue;
     throw InputError(
-        std::format("input value {} is {}, outside the picture's range of {} to {}; rescale the picture "
-                    "or state its range",
-                    i, values[i], lower, upper));
+        filled_in("input value {} is {}, outside the picture's range of {} to {}; rescale the picture "
+                  "or state its range",
+                  i, values[i], lower, upper));
   }
 }
 
@@ -45,14 +45,14 @@ void check_input(const LocalInput& input) {
   if (input.values.empty()) throw InputError("the input has no values");
   for (std::size_t i = 0; i < input.values.size(); ++i) {
     if (is_number(input.values[i])) continue;
-    throw InputError(std::format("input value {} is {}, which is not a finite float32 number", i, input.values[i]));
+    throw InputError(filled_in("input value {} is {}, which is not a finite float32 number", i, input.values[i]));
   }
   if (input.picture) check_picture(*input.picture, input.values);
 }
 
 void check_eps(double eps) {
-  if (eps < 0) throw InputError(std::format("ε is {}, but it cannot be negative", eps));
-  if (!is_number(eps)) throw InputError(std::format("ε is {}, which is not a finite float32 number", eps));
+  if (eps < 0) throw InputError(filled_in("ε is {}, but it cannot be negative", eps));
+  if (!is_number(eps)) throw InputError(filled_in("ε is {}, which is not a finite float32 number", eps));
 }
 
 void check_noise(const LocalInput& input, const LinfNoise& noise) {
@@ -61,14 +61,14 @@ void check_noise(const LocalInput& input, const LinfNoise& noise) {
   const std::size_t values = input.values.size();
   const std::size_t pixels = input.picture ? input.picture->pixels() : values;
   if (size != 0 && size != values && size != pixels) {
-    throw InputError(pixels == values
-                         ? std::format("the mask has {} entries, but the input has {} values", size, values)
-                         : std::format("the mask has {} entries, but the picture has {} pixels and {} values", size,
-                                       pixels, values));
+    throw InputError(
+        pixels == values
+            ? filled_in("the mask has {} entries, but the input has {} values", size, values)
+            : filled_in("the mask has {} entries, but the picture has {} pixels and {} values", size, pixels, values));
   }
   for (std::size_t i = 0; i < size; ++i) {
     if (noise.mask[i] >= 0 && noise.mask[i] <= 255) continue;
-    throw InputError(std::format("mask entry {} is {}, but a mask runs from 0 to 255", i, noise.mask[i]));
+    throw InputError(filled_in("mask entry {} is {}, but a mask runs from 0 to 255", i, noise.mask[i]));
   }
 }
 
@@ -80,28 +80,28 @@ void check_noise(const LocalInput& input, const PatchNoise& noise) {
   const Picture& picture = require_picture(input, "a patch");
   if (noise.width == 0 || noise.height == 0) {
     throw InputError(
-        std::format("a patch of {} × {} pixels is empty; each side must be at least 1", noise.width, noise.height));
+        filled_in("a patch of {} × {} pixels is empty; each side must be at least 1", noise.width, noise.height));
   }
   if (noise.width > picture.width || noise.height > picture.height) {
-    throw InputError(std::format("a patch of {} × {} pixels is larger than the picture, which is {} × {}", noise.width,
-                                 noise.height, picture.width, picture.height));
+    throw InputError(filled_in("a patch of {} × {} pixels is larger than the picture, which is {} × {}", noise.width,
+                               noise.height, picture.width, picture.height));
   }
   if (noise.at && (noise.at->x > picture.width - noise.width || noise.at->y > picture.height - noise.height)) {
-    throw InputError(std::format("a patch of {} × {} pixels at ({}, {}) reaches outside the picture, which is {} × {}",
-                                 noise.width, noise.height, noise.at->x, noise.at->y, picture.width, picture.height));
+    throw InputError(filled_in("a patch of {} × {} pixels at ({}, {}) reaches outside the picture, which is {} × {}",
+                               noise.width, noise.height, noise.at->x, noise.at->y, picture.width, picture.height));
   }
 }
 
 void check_noise(const LocalInput& input, const BoxNoise& noise) {
   if (noise.lower.size() != input.values.size() || noise.upper.size() != input.values.size()) {
-    throw InputError(std::format("the box has {} lower and {} upper bounds, but the input has {} values",
-                                 noise.lower.size(), noise.upper.size(), input.values.size()));
+    throw InputError(filled_in("the box has {} lower and {} upper bounds, but the input has {} values",
+                               noise.lower.size(), noise.upper.size(), input.values.size()));
   }
   for (std::size_t i = 0; i < noise.lower.size(); ++i) {
     const double lower = noise.lower[i];
     const double upper = noise.upper[i];
     const auto refuse = [&](std::string_view cause) {
-      throw InputError(std::format("the range of input {}, {} to {}, {}", i, lower, upper, cause));
+      throw InputError(filled_in("the range of input {}, {} to {}, {}", i, lower, upper, cause));
     };
     if (!is_number(lower) || !is_number(upper)) refuse("is unbounded; give two finite float32 numbers");
     if (lower > upper) refuse("is reversed, so the region is empty; put the lower bound first");
@@ -114,7 +114,7 @@ void check_noise(const LocalInput& input, const BoxNoise& noise) {
 void check_range(const LocalInput& input, const KnobInfo& info, Interval range) {
   require_picture(input, info.name);
   const auto refuse = [&](std::string_view cause) {
-    throw InputError(std::format("the {} range, {} to {}, {}", info.name, range.lower, range.upper, cause));
+    throw InputError(filled_in("the {} range, {} to {}, {}", info.name, range.lower, range.upper, cause));
   };
   if (range.lower > range.upper) refuse("is reversed; put the lower end first");
   if (!range.is_bounded() || range.magnitude() > largest_parameter) refuse("must lie within ±1,000,000");

@@ -1,6 +1,7 @@
-#include <format>
+#include <cmath>
 #include <string>
 
+#include "numeric/text.hpp"
 #include "problem/local_region.hpp"
 
 namespace polycert {
@@ -8,33 +9,33 @@ namespace {
 
 /// Whole 255ths read better as a fraction than as seventeen digits.
 std::string number(double x) {
-  const std::string decimal = std::format("{}", x);
+  const std::string decimal = shortest_decimal(x);
   const double steps = std::round(x * 255);
-  return decimal.size() > 8 && steps / 255 == x ? std::format("{}/255", steps) : decimal;
+  return decimal.size() > 8 && steps / 255 == x ? filled_in("{}/255", steps) : decimal;
 }
 
 std::string range_words(Interval range, std::string_view unit) {
   const std::string upper = number(range.upper) + std::string(unit);
-  return range.lower == range.upper ? upper : std::format("{}{} to {}", number(range.lower), unit, upper);
+  return range.lower == range.upper ? upper : filled_in("{}{} to {}", number(range.lower), unit, upper);
 }
 
 std::string noise_words(const LinfNoise& noise) {
   if (noise.eps == 0) return "";
-  return std::format("with each value moved by up to {}{}", number(noise.eps),
-                     noise.mask.empty() ? "" : " times its share of the mask");
+  return filled_in("with each value moved by up to {}{}", number(noise.eps),
+                   noise.mask.empty() ? "" : " times its share of the mask");
 }
 
 std::string noise_words(const BallNoise& noise) {
-  return std::format("moved by an {} distance of up to {}", noise.norm == Norm::l1 ? "L1" : "L2", number(noise.eps));
+  return filled_in("moved by an {} distance of up to {}", noise.norm == Norm::l1 ? "L1" : "L2", number(noise.eps));
 }
 
 std::string noise_words(const PixelNoise& noise) {
-  return std::format("with up to {} pixel{} set to any colour", noise.pixels, noise.pixels == 1 ? "" : "s");
+  return filled_in("with up to {} pixel{} set to any colour", noise.pixels, noise.pixels == 1 ? "" : "s");
 }
 
 std::string noise_words(const PatchNoise& noise) {
-  return std::format("with any {} × {} patch at {}", noise.width, noise.height,
-                     noise.at ? std::format("({}, {})", noise.at->x, noise.at->y) : "any place");
+  return filled_in("with any {} × {} patch at {}", noise.width, noise.height,
+                   noise.at ? filled_in("({}, {})", noise.at->x, noise.at->y) : "any place");
 }
 
 std::string noise_words(const BoxNoise& /*noise*/) { return "with each value anywhere in its own range"; }
@@ -65,10 +66,10 @@ std::string describe_region(const LocalInput& input, const RegionSpec& spec) {
   for (const Phrase& phrase : phrases) {
     const auto& range = spec.ranges[phrase.knob];
     if (!range) continue;
-    changes += std::format("{}{} {}{}", changes.empty() ? "" : ", then ", phrase.before,
-                           range_words(*range, phrase.unit), phrase.after);
+    changes += filled_in("{}{} {}{}", changes.empty() ? "" : ", then ", phrase.before, range_words(*range, phrase.unit),
+                         phrase.after);
   }
-  return std::format("the {} {}", input.picture ? "picture" : "input", changes.empty() ? "as it is" : changes);
+  return filled_in("the {} {}", input.picture ? "picture" : "input", changes.empty() ? "as it is" : changes);
 }
 
 }  // namespace polycert

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/vnnlib/linear.hpp"
-#include "formats/vnnlib/shortest_decimal.hpp"
+#include "numeric/text.hpp"
 
 namespace polycert::vnnlib {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/vnnlib/shortest_decimal.hpp"
 #include "numeric/input_error.hpp"
+#include "numeric/text.hpp"
 
 // Other verifiers read a narrow dialect: no exponents, comparisons of two variables or of a variable and a
 // number, and "or" over "and". The text keeps to it wherever the unsafe set allows.
@@ -15,7 +15,7 @@ namespace {
 
 std::string number(double x) {
   if (!std::isfinite(x)) throw InputError("VNN-LIB cannot state a number that is not finite");
-  const std::string digits = vnnlib::shortest_decimal(x, std::chars_format::fixed);
+  const std::string digits = plain_decimal(x);
   return digits.contains('.') ? digits : digits + ".0";
 }
 
