@@ -3,6 +3,7 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json' with { type: 'json' };
 import { addAnalysisOptions } from './options/analysis.ts';
+import { addCourseCommands } from './options/course.ts';
 import { addInputOptions } from './options/input.ts';
 import { addRegionOptions } from './options/region.ts';
 import { addSharingCommands } from './options/sharing.ts';
@@ -107,6 +108,7 @@ export function createProgram(): Command {
   addBatch(program);
   addInspect(program);
   addSharingCommands(program);
+  addCourseCommands(program);
   addServe(program);
   addSupports(program);
   return program;

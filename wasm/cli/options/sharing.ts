@@ -53,7 +53,7 @@ export function addSharingCommands(program: Command): void {
     .argument('<folder>', 'a new or empty folder, or a site to update')
     .addOption(baseOption())
     .option('--model <file>', 'publish a model, which visitors can open and links can name', collect)
-    .option('--assignment <file>', 'publish an assignment’s file', collect)
+    .option('--assignment <file>', 'publish the students’ copy of an assignment', collect)
     .option('--bundle <file>', 'publish a bundle, and print its short link', collect)
     .action(async (folder, flags) => (await import('../commands/site.ts')).run(folder, flags));
 }

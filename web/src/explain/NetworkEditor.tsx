@@ -41,10 +41,12 @@ interface LayerProps {
   network: DenseNetwork;
   layer: DenseLayer;
   at: number;
+  /** Only the weights and biases can be changed. */
+  fixedShape?: boolean;
   onChange(network: DenseNetwork): void;
 }
 
-function LayerEditor({ network, layer, at, onChange }: LayerProps) {
+export function LayerEditor({ network, layer, at, fixedShape, onChange }: LayerProps) {
   const { weights, bias, activation } = layer;
   const hidden = at < network.layers.length - 1;
   const title = hidden ? `Layer ${at + 1}` : 'Output layer';
@@ -70,7 +72,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
     <fieldset class="layer-editor" aria-label={title}>
       <div class="row spread">
         <h3>{title}</h3>
-        {hidden && (
+        {hidden && !fixedShape && (
           <Button
             kind="quiet"
             icon={Trash2}
@@ -104,7 +106,7 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
                 {field(`Bias of x${own + neuron}`, bias[neuron] ?? 0, (value) =>
                   change({ bias: bias.with(neuron, value) }),
                 )}
-                {hidden && weights.length > 1 && (
+                {hidden && !fixedShape && weights.length > 1 && (
                   <td>
                     <Button
                       kind="quiet"
@@ -119,7 +121,8 @@ function LayerEditor({ network, layer, at, onChange }: LayerProps) {
           </tbody>
         </table>
       </div>
-      <div class="row spread">
+      {fixedShape && <p class="hint">{activation && `Then ${activationTitles[activation.name] ?? activation.name}`}</p>}
+      <div class="row spread" hidden={fixedShape}>
         <Select<Activation | undefined>
           label="Activation"
           hideLabel

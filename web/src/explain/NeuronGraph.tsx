@@ -7,6 +7,8 @@ interface Props {
   step?: Step;
   selected?: Neuron;
   stale: boolean;
+  title?: string;
+  hint?: string;
   onSelect(neuron: Neuron): void;
 }
 
@@ -123,8 +125,11 @@ export function NeuronGraph(props: Props) {
   ];
   return (
     <PlotFrame
-      title="Neurons and their bounds"
-      hint="Choose a neuron to see where its bounds come from. A ring marks one whose two constraints differ; a dashed wire is a negative weight."
+      title={props.title ?? 'Neurons and their bounds'}
+      hint={
+        props.hint ??
+        'Choose a neuron to see where its bounds come from. A ring marks one whose two constraints differ; a dashed wire is a negative weight.'
+      }
       height={headingHeight + rowCount(walk) * rowHeight(walk) + 4}
       table={table}
       stale={stale}

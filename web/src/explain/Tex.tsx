@@ -2,11 +2,11 @@ import 'katex/dist/katex.min.css';
 import { render } from 'katex';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-/** Typeset mathematics. Only numbers and variables go in here, never a name from a file. */
+/** Typeset mathematics. KaTeX runs and loads nothing, but a name from a file would be read as TeX. */
 export function Tex({ children }: { children: string }) {
   const place = useRef<HTMLSpanElement>(null);
   useLayoutEffect(() => {
-    if (place.current) render(children, place.current, { throwOnError: false });
+    if (place.current) render(children, place.current, { throwOnError: false, strict: false, maxSize: 20 });
   }, [children]);
   return <span ref={place} />;
 }

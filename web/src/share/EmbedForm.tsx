@@ -6,7 +6,7 @@ import { CopyField } from './link-parts.tsx';
 
 const usual: Embedding = { shown: ['input', 'region', 'verdict', 'counterexample', 'scores'], locked: ['model'] };
 
-function Choices<Name extends string>(props: {
+export function Choices<Name extends string>(props: {
   legend: string;
   names: Name[];
   labels: Record<Name, string>;

@@ -4,7 +4,7 @@ import { wantedFile } from './visit.ts';
 
 const bundleStart = 'polycert bundle';
 
-/** Takes a bundle, or the files that a link is waiting for. False for anything else. */
+/** Takes a bundle, an assignment, or the files that a link is waiting for. False for anything else. */
 export async function takeSharedFiles(files: File[]): Promise<boolean> {
   const wanted = wantedFile.peek();
   if (wanted) {
@@ -12,6 +12,10 @@ export async function takeSharedFiles(files: File[]): Promise<boolean> {
     return true;
   }
   const [file] = files;
+  if (file && !isLocked('model') && (await file.slice(0, 2 ** 12).text()).includes('"polycert-assignment"')) {
+    await (await import('../course/opening.tsx')).openAssignmentFile(files);
+    return true;
+  }
   if (!file || (await file.slice(0, bundleStart.length).text()) !== bundleStart) return false;
   if (files.length > 1) throw new InputError('Open a bundle by itself: it holds everything that it needs.');
   if (isLocked('model')) throw new InputError('The network cannot be changed here.');

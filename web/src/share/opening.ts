@@ -47,6 +47,8 @@ const openProof = (link: string) => openCertification(readProofLink(link));
 const openers = new Map<string | null, (link: string) => Promise<void>>([
   ['proof', openProof],
   ['work', (link) => show(readWorkLink(link))],
+  ['assignment', async (link) => (await import('../course/opening.tsx')).openAssignmentLink(link)],
+  ['submission', async (link) => (await import('../course/opening.tsx')).openSubmissionLink(link)],
   [
     'hosted',
     async (link) => {

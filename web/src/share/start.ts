@@ -1,5 +1,6 @@
 /** Ties sharing and hosting into the page. The code that reads links is fetched only when there is one to read. */
 import { effect } from '@preact/signals';
+import { CourseButton } from '../course/CourseButton.tsx';
 import { OfflineStatus } from '../hosting/OfflineStatus.tsx';
 import { saveForOffline } from '../hosting/offline.ts';
 import { mount } from '../shell/slots.ts';
@@ -56,6 +57,7 @@ function saveOfflineLater() {
 
 /** Opens the link in the address, if there is one, and otherwise the saved work. */
 export async function startSharing() {
+  mount('header', CourseButton);
   mount('header', ShareButton);
   mount('footer', OfflineStatus);
   adoptOwnWork();

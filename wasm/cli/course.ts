@@ -1,0 +1,45 @@
+/** What the teachers' commands share: the teacher's copy, and an engine that can find its networks. */
+
+import { InputError } from '../api/errors.ts';
+import { createEngine } from '../api/node.ts';
+import type { Assignment } from '../course/assignment.ts';
+import { readAssignment, readAssignmentLink, requireTeacherCopy } from '../course/documents.ts';
+import { Lab } from '../course/lab.ts';
+import { naming } from '../inputs/file.ts';
+import { galleryFile } from './claimed-models.ts';
+import { readFile } from './files.ts';
+import { loadModel, type ModelFiles } from './models.ts';
+
+export interface CourseFlags {
+  network?: string[];
+  threads?: number;
+}
+
+export async function teaching(
+  path: string,
+  flags: CourseFlags,
+  work: (assignment: Assignment, lab: Lab) => Promise<void>,
+) {
+  const isLink = /#assignment\d+\./.test(path);
+  const assignment = await (isLink ? readAssignmentLink(path) : readAssignment(readFile(path)));
+  await naming(isLink ? 'the link' : path, () => requireTeacherCopy(assignment));
+  const engine = await createEngine({ threads: flags.threads });
+  try {
+    const given = new Map<string, ModelFiles>();
+    for (const network of flags.network ?? []) {
+      const { model, files } = await loadModel(engine, network);
+      await model.dispose();
+      given.set(model.info.sha256, files);
+    }
+    const lab = new Lab(engine, async ({ sha256, name }) => {
+      const files = given.get(sha256);
+      if (files) return files;
+      const shipped = galleryFile(sha256);
+      if (shipped) return { onnx: readFile(shipped).bytes };
+      throw new InputError(`the assignment needs the network "${name}" (SHA-256 ${sha256}); give it with --network`);
+    });
+    await work(assignment, lab);
+  } finally {
+    await engine.dispose();
+  }
+}
