@@ -110,6 +110,21 @@ TEST_CASE("a coefficient that sums many rows is charged for each of them") {
   check_never_certified(sketch, {{0.5, 1}}, at_least(1000 * d * 0.99), Arithmetic::exact);
 }
 
+TEST_CASE("an interval's own long sum may lose every small term, also in exact arithmetic") {
+  constexpr double d = 0x0.fp-53;
+  Matrix weights{std::vector<double>(1001, d)};
+  weights[0][0] = 1;
+  check_never_certified(Sketch(1001).dense(weights), Box(1001, Interval::point(1)), at_least(1 + (900 * d)),
+                        Arithmetic::exact);
+}
+
+TEST_CASE("a factor that was folded into the weights may overflow where a runtime applies it") {
+  // Stored as 2^31, this weight may be executed as times 2^62 and then over 2^31.
+  Sketch sketch = Sketch(1).dense({{0x1p31}});
+  std::get<Affine>(sketch.network().layers[1].operation).extra_roundings = 1;
+  check_never_certified(sketch, {{1e20, 2e20}}, at_least(1e31));
+}
+
 TEST_CASE("a coefficient that underflows is multiplied by a large neuron") {
   const Sketch sketch = Sketch(1).dense({{1e-30F}}).relu().dense({{1e-30F}});
   check_never_certified(sketch, {{1e37F, 2e37F}}, at_least(1e-23));
