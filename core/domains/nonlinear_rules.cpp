@@ -3,6 +3,7 @@
 #include "activations/elementary.hpp"
 #include "activations/relu.hpp"
 #include "domains/layer_rules.hpp"
+#include "domains/refinement_plan.hpp"
 #include "numeric/pool.hpp"
 
 namespace polycert {
@@ -112,6 +113,9 @@ bool apply_rule(const Elementwise& elementwise, Bounds<T>& bounds, LayerId id) {
       spend(function.is_piecewise_linear() ? 300 : 2000);
       if (!set_bounds(layer, i, function.image(input, bounds.runtime), bounds.runtime)) {
         layer.upper[i] = std::numeric_limits<T>::infinity();
+      } else if (is_flat(function, input, layer.at(i))) {
+        layer.lines[i] = {
+            .slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
       } else {
         layer.lines[i] = pack_lines<T>(relax(function, input, bounds), input.magnitude());
       }

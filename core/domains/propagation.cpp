@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t small_network_neurons = 128;
 /// Beyond this, outputs keep their interval bounds, unless the property names them.
 constexpr Index most_refined_outputs = 1024;
+/// Behind saturated layers each step gains less than the last, so a lost cause stops below this share of its width.
+constexpr double least_gain = 0.15;
 
 }  // namespace
 
@@ -140,9 +142,11 @@ void Propagation<T>::run_panel(std::span<const Row> rows, std::span<Interval> fo
     substitution.seed(rows[lane].layer, rows[lane].neuron, lane, rows[lane].is_upper ? -1 : 1);
     found[lane] = bounds_.layers[rows[lane].layer].at(rows[lane].neuron);
   }
+  PerLane<T> gains{};
   const auto concretise = [&] {
     const PerLane<T> bound = substitution.concretise();
     for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+      gains[lane] = bound[lane] - (rows[lane].is_upper ? -found[lane].upper : found[lane].lower);
       if (rows[lane].is_upper) found[lane].upper = std::min(found[lane].upper, -bound[lane]);
       if (!rows[lane].is_upper) found[lane].lower = std::max(found[lane].lower, bound[lane]);
       // A neuron's two rows are neighbours, and settle it together.
@@ -155,7 +159,10 @@ void Propagation<T>::run_panel(std::span<const Row> rows, std::span<Interval> fo
   const OpenTest<T> is_open(bounds_, layer_, wanted);
   const auto is_settled = [&] {
     for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-      if (wanted == Demand::none || is_open(rows[lane].neuron, found[lane])) return false;
+      if (wanted == Demand::none) return false;
+      const bool has_stalled = gains[lane] < least_gain * found[lane].width();
+      if (has_stalled && is_open.is_lost_cause(rows[lane].neuron, found[lane])) continue;
+      if (is_open(rows[lane].neuron, found[lane])) return false;
     }
     return true;
   };

@@ -39,7 +39,23 @@ template <class T>
 bool OpenTest<T>::is_bent(Index neuron, Interval range) const {
   return std::ranges::any_of(node_->readers, [&](LayerId reader) {
     const auto* elementwise = bounds_->graph[reader]->template as<Elementwise>();
-    return elementwise != nullptr && !elementwise->function(neuron).is_linear_on(range);
+    if (elementwise == nullptr) return false;
+    const Activation& function = elementwise->function(neuron);
+    return !function.is_linear_on(range) &&
+           (function.is_piecewise_linear() || !is_flat(function, range, function.image(range, bounds_->runtime)));
+  });
+}
+
+template <class T>
+bool OpenTest<T>::is_lost_cause(Index neuron, Interval range) const {
+  constexpr double flat_end = 0.02;
+  if (feeds_only_relus_ || demand_ != Demand::open) return false;
+  return std::ranges::all_of(node_->readers, [&](LayerId reader) {
+    const auto* elementwise = bounds_->graph[reader]->template as<Elementwise>();
+    if (elementwise == nullptr || elementwise->function(neuron).is_piecewise_linear()) return false;
+    const Activation& function = elementwise->function(neuron);
+    const double rise = std::abs(function.value(range.upper) - function.value(range.lower));
+    return std::abs(function.derivative(range.lower)) + std::abs(function.derivative(range.upper)) < rise * flat_end;
   });
 }
 

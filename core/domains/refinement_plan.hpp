@@ -25,6 +25,13 @@ enum class Demand : std::uint8_t {
 template <class T>
 std::vector<Demand> plan_demands(const Graph<T>& graph);
 
+/// Whether a smooth function hardly moves on `input`, as a sigmoid far from zero. Its `image` then says
+/// all that matters, so the neuron needs no rows and is left out of other rows' products.
+inline bool is_flat(const Activation& function, Interval input, Interval image) {
+  constexpr double flat = 0x1p-13;
+  return !function.is_piecewise_linear() && image.width() < flat * std::min(1.0, input.width());
+}
+
 /// Tells whether a neuron of one layer still needs tighter bounds.
 template <class T>
 class OpenTest {
@@ -40,6 +47,8 @@ class OpenTest {
   [[nodiscard]] bool leans_dead(Index neuron) const {
     return feeds_only_relus_ && layer_->upper[neuron] < -layer_->lower[neuron];
   }
+  /// Whether `range` runs from one flat end of a sigmoid to the other, so that trimming it changes little.
+  [[nodiscard]] bool is_lost_cause(Index neuron, Interval range) const;
 
  private:
   [[nodiscard]] bool is_bent(Index neuron, Interval range) const;

@@ -15,6 +15,19 @@ Lanes<T> times_by_sign(Lanes<T> coefficient, Lanes<T> if_above, Lanes<T> if_belo
   return (positive * if_above) + ((coefficient - positive) * if_below);
 }
 
+/// Their coefficients are exactly zero. Any that was not finite has already made the offset so.
+template <class T>
+void drop_constant_neurons(const Lines<T>* lines, Panel<T>& panel) {
+  Index kept = 0;
+  for (Index k = 0; k < panel.size; ++k) {
+    const Lines<T>& line = lines[panel.neurons[k]];
+    panel.neurons[kept] = panel.neurons[k];
+    panel.values[kept] = panel.values[k];
+    kept += static_cast<Index>(line.slope_lower != 0) | static_cast<Index>(line.slope_upper != 0);
+  }
+  panel.size = kept;
+}
+
 }  // namespace
 
 template <class T>
@@ -110,6 +123,7 @@ void Substitution<T>::replace(const Elementwise& elementwise) {
   const Index* const bends = tuning_ == nullptr ? nullptr : tuning_->bends->of_layer(front_);
   if (bends == nullptr) {
     offset_.add(in.size, [&](std::size_t k) { return through(k, lines[neurons[k]]); });
+    if (!elementwise.is_relu()) drop_constant_neurons(lines, out);
   } else {
     cuts_.clear();
     offset_.add(in.size, [&](std::size_t k) {

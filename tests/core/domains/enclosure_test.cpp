@@ -70,6 +70,28 @@ TEST_CASE("every execution stays inside every domain's bounds at every layer, wi
   }
 }
 
+TEST_CASE("saturated sigmoids, which get no rows, are still enclosed") {
+  Random random(1);
+  Sketch sketch(10);
+  for (int depth = 0; depth < 4; ++depth) {
+    sketch.random_dense(50, random);
+    auto& weights = std::get<Stencil>(std::get<Affine>(sketch.network().layers.back().operation).terms[0].map).weights;
+    for (double& weight : weights) weight *= 16;
+    sketch.apply({Activation::Kind::sigmoid});
+  }
+  const auto model = sketch.random_dense(1, random).model();
+  std::ptrdiff_t flat = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Box box = random_box(10, seed);
+    const Report report = analyse(model, box_query(box, at_most(0)), {.method = Method::deeppoly, .detail = true});
+    flat += std::ranges::count(report.layers[2].relaxations, 0.0, [](auto lines) { return lines.upper.slope; });
+    for (const Runtime& runtime : runtimes) {
+      CHECK(count_escapes(report, runtime.run(model->network(), random_member(box, random, true))) == 0);
+    }
+  }
+  CHECK(flat > 100);
+}
+
 TEST_CASE("no search proves a margin above a value that the network takes") {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
