@@ -18,7 +18,8 @@ async function compilerFlags(): Promise<string[]> {
   const libraries = [join(sysroot, 'include', 'compat'), join(prefix, 'include'), 'node_modules/protozero/include'];
   return [
     ...['--target=wasm32-unknown-emscripten', `--sysroot=${sysroot}`, '-std=c++23', '-msimd128', '-pthread'],
-    ...['-fwasm-exceptions', '-Wall', '-Wextra', '-Wshadow', '-DPOLYCERT_FIXTURES="tests/fixtures"'],
+    ...['-fwasm-exceptions', '-Wall', '-Wextra', '-Wshadow', '-Wno-missing-designated-field-initializers'],
+    '-DPOLYCERT_FIXTURES="tests/fixtures"',
     ...INCLUDE_FOLDERS.map((folder) => `-I${folder}`),
     ...libraries.map((folder) => `-isystem${folder}`),
   ];

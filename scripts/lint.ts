@@ -37,7 +37,7 @@ export async function lint(paths: string[]): Promise<void> {
   const linter = await findLinters();
   const tally = new Tally();
   if (web.length > 0) {
-    await tally.step('Biome', () => run('biome', ['ci', '--error-on-warnings', '--no-errors-on-unmatched', ...web]));
+    await tally.step('Biome', () => run('biome', ['check', '--error-on-warnings', '--no-errors-on-unmatched', ...web]));
     await tally.step('TypeScript', () => run('tsc', []));
   }
   if (python.length > 0) {

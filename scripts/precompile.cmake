@@ -27,7 +27,8 @@ function(polycert_precompile result)
   if(NOT EXISTS ${header}.pch)
     file(WRITE ${header} "${text}")
     execute_process(
-      COMMAND ${command} -Xclang -fno-pch-timestamp -fpch-instantiate-templates -x c++-header ${header} -o ${header}.pch
+      COMMAND ${command} -Xclang -fno-pch-timestamp -fpch-instantiate-templates
+              -c -x c++-header ${header} -o ${header}.pch
       WORKING_DIRECTORY ${POLYCERT_CACHE}
       COMMAND_ERROR_IS_FATAL ANY)
   endif()

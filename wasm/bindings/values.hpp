@@ -41,6 +41,7 @@ val list(const auto& items, const auto& convert) {
 auto read_list(const val& array, const auto& convert) {
   std::vector<decltype(convert(array))> items;
   const auto length = array["length"].as<unsigned>();
+  items.reserve(length);
   for (unsigned i = 0; i < length; ++i) items.push_back(convert(array[i]));
   return items;
 }
