@@ -76,7 +76,7 @@ bool PanelProduct<T>::group_in_order(const Grid& grid, const Panel<T>& in) {
     for (; k < in.size; ++k) {
       const Place place = place_of(grid, in.neurons[k]);
       if (place.position != position) break;
-      grouped[k] = {&in.values[k], place.channel};
+      grouped[k] = {&in.values[k], place.channel * sizeof(T)};
     }
     runs_[position] = {.begin = begin, .end = k};
   }
@@ -108,7 +108,7 @@ void PanelProduct<T>::group(const Grid& grid, const Panel<T>& in) {
   }
   for (Index k = 0; k < in.size; ++k) {
     const Place place = place_of(grid, in.neurons[k]);
-    grouped_[runs_[place.position].end++] = {&in.values[k], place.channel};
+    grouped_[runs_[place.position].end++] = {&in.values[k], place.channel * sizeof(T)};
   }
   spend(Ticks{6} * in.size);
 }
@@ -149,7 +149,7 @@ std::span<const LaneTerm<T>> PanelProduct<T>::terms_at(const StencilDirection<T>
   const std::size_t channels = direction.from.channels;
   for (const Stencil::Link link : links) {
     const Run run = runs[link.position];
-    next = append_shifted(grouped + run.begin, run.end - run.begin, link.tap * channels, next);
+    next = append_shifted(grouped + run.begin, run.end - run.begin, link.tap * channels * sizeof(T), next);
   }
   return {terms_.data(), next};
 }

@@ -17,7 +17,7 @@ namespace polycert {
 template <class T>
 struct LaneTerm {
   const Lanes<T>* value;
-  std::size_t weight;
+  std::size_t weight;  ///< In bytes, which saves the kernel a shift.
 };
 
 /// How far `append_shifted` may read and write past the end.
@@ -44,18 +44,18 @@ LaneTerm<T>* append_shifted(const LaneTerm<T>* from, std::size_t count, std::siz
   return to + count;
 }
 
-/// out[r] = Σ rows[r][term.weight] * *term.value. Four rows by two vectors fill the registers.
+/// out[r] = Σ (the term's weight in rows[r]) * *term.value. Four rows by two vectors fill the registers.
 template <std::size_t Rows, class T>
 [[gnu::noinline]] void multiply_lanes(std::span<const LaneTerm<T>> terms, const T* const* rows, Lanes<T>* out) {
-  std::array<const T*, Rows> row;
+  std::array<const std::byte*, Rows> row;
   std::array<Lanes<T>, Rows> sums;
   for (std::size_t r = 0; r < Rows; ++r) {
-    row[r] = rows[r];
+    row[r] = reinterpret_cast<const std::byte*>(rows[r]);
     sums[r] = T{0};
   }
   for (const LaneTerm<T>& term : terms) {
     const Lanes<T> value = *term.value;
-    for (std::size_t r = 0; r < Rows; ++r) sums[r] += value * row[r][term.weight];
+    for (std::size_t r = 0; r < Rows; ++r) sums[r] += value * *reinterpret_cast<const T*>(row[r] + term.weight);
   }
   for (std::size_t r = 0; r < Rows; ++r) out[r] = sums[r];
 }
