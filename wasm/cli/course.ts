@@ -23,7 +23,9 @@ export async function teaching(
   const isLink = /#assignment\d+\./.test(path);
   const assignment = await (isLink ? readAssignmentLink(path) : readAssignment(readFile(path)));
   await naming(isLink ? 'the link' : path, () => requireTeacherCopy(assignment));
-  const engine = await createEngine({ threads: flags.threads });
+  // A written-out network is done with before a second thread could wake.
+  const isSmall = assignment.tasks.every(({ setup }) => !setup || 'layers' in setup.network);
+  const engine = await createEngine({ threads: flags.threads ?? (isSmall ? 1 : undefined) });
   try {
     const given = new Map<string, ModelFiles>();
     for (const network of flags.network ?? []) {

@@ -6,7 +6,11 @@ import { kindOf } from './kinds/index.ts';
 import { type Asked, type Mark, noMarks } from './kinds/kind.ts';
 import type { Lab } from './lab.ts';
 import { type Submission, submissionOf } from './submission.ts';
+import { varies } from './variants/setup.ts';
 import { type Drawn, drawVariant } from './variants/variant.ts';
+
+/** The tasks that do not vary are drawn once for a whole class. */
+const drawnForAll = new WeakMap<Task, Promise<Drawn | undefined>>();
 
 /** One student and one assignment: their variants, the key to them, and the marks that an answer earns. */
 export class Sitting {
@@ -20,10 +24,10 @@ export class Sitting {
   ) {}
 
   draw(task: Task): Promise<Drawn | undefined> {
-    const drawn =
-      this.#drawn.get(task) ?? inTask(task, () => drawVariant(this.assignment.id, task, this.student, this.lab));
-    this.#drawn.set(task, drawn);
-    drawn.catch(() => this.#drawn.delete(task));
+    const known = task.setup && varies(task.setup) ? this.#drawn : drawnForAll;
+    const drawn = known.get(task) ?? inTask(task, () => drawVariant(this.assignment.id, task, this.student, this.lab));
+    known.set(task, drawn);
+    drawn.catch(() => known.delete(task));
     return drawn;
   }
 

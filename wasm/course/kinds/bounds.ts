@@ -50,7 +50,7 @@ interface Solved extends Step {
   values: (number | null)[];
 }
 
-async function solveSheet(posed: Posed<BoundsTask>): Promise<{ sheet: Solved[]; gain: number }> {
+async function workSheet(posed: Posed<BoundsTask>): Promise<{ sheet: Solved[]; gain: number }> {
   const { task, network, model, problem } = posed;
   const [layers, columns, goal] = [await passOf(posed, task.method), columnsOf(network), goalOf(posed)];
   const trace =
@@ -73,6 +73,15 @@ async function solveSheet(posed: Posed<BoundsTask>): Promise<{ sheet: Solved[]; 
   };
   const sheet = stepsOf(network, task.method).map((step) => ({ ...step, values: valuesOf(step) }));
   return { sheet, gain: best - (trace[0]?.bound ?? 0) };
+}
+
+/** By the variant's problem, which each draw makes anew. A sheet is wanted once to judge the draw, and again for each answer. */
+const sheets = new WeakMap<object, Awaited<ReturnType<typeof workSheet>>>();
+
+async function solveSheet(posed: Posed<BoundsTask>) {
+  const solved = sheets.get(posed.problem) ?? (await workSheet(posed));
+  sheets.set(posed.problem, solved);
+  return solved;
 }
 
 export function titleOf({ kind, variables }: Step): string {
@@ -105,7 +114,7 @@ function adviceOn({ kind, column }: Step, cell: string, method: BoundsTask['meth
   }
   if (column % 2 === 0) return 'A ReLU moves a negative end to 0, and leaves a positive one.';
   return method === 'interval' || column === 1
-    ? 'A negative weight swaps the ends of a range.'
+    ? 'Make each term as small, or as large, as its range allows, and add the bias.'
     : 'Substitute back to the inputs, and keep the best bound on the way.';
 }
 

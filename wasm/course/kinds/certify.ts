@@ -24,7 +24,7 @@ export const tryClaim = ({ task, model, problem }: Challenge, { size, method }: 
   model.verify(resized(problem, size), { method, budget: task.budget });
 
 /** Bisects the multiples of the step. It runs on the grader's engine, so the best that it finds is always in reach. */
-async function bestClaim(posed: Challenge): Promise<Claim> {
+async function bisect(posed: Challenge): Promise<Claim> {
   const { step, most } = posed.task;
   const methods = methodSchema.options.filter((method) => posed.task.methods.includes(method)).reverse();
   const prove = async (size: number) => {
@@ -41,6 +41,15 @@ async function bestClaim(posed: Challenge): Promise<Claim> {
     if (claim) [best, proved] = [claim, middle];
     else failed = middle;
   }
+  return best;
+}
+
+/** By the variant's problem, so that a student who checks again does not wait again. */
+const bestClaims = new WeakMap<object, Claim>();
+
+async function bestClaim(posed: Challenge): Promise<Claim> {
+  const best = bestClaims.get(posed.problem) ?? (await bisect(posed));
+  bestClaims.set(posed.problem, best);
   return best;
 }
 

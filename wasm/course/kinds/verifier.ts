@@ -31,8 +31,8 @@ interface Judged extends Finding {
 /** Bounds this near to the reference's width count as equal to it. */
 const samePrecision = 0.99;
 const undecidedCredit = 0.5;
-/** So that guessing "certified" loses. */
-const wrongVerdictCost = 2;
+/** Of the whole task: a verifier that is ever wrong is of little use. */
+const wrongVerdictCost = 0.5;
 const drawsPerCase = 20;
 
 async function referenceBounds({ task, model }: Exam, problem: LocalProblem) {
@@ -70,8 +70,8 @@ async function judgeBounds(exam: Exam, problem: LocalProblem, { lower, upper }: 
   const ratio = widthOf(reference.lower, reference.upper) / widthOf(lower, upper);
   const precision = ratio < samePrecision ? ratio : 1;
   const tightness =
-    precision < 1 ? `${shortly(1 / ratio)} times as wide as the reference` : 'as tight as the reference';
-  const sound: Judged = { status: 'sound', text: `Proved sound, and ${tightness}.`, earned: precision, worth: 1 };
+    precision < 1 ? `${shortly(1 / ratio)} times as wide as the reference.` : 'At least as tight as the reference.';
+  const sound: Judged = { status: 'sound', text: tightness, earned: precision, worth: 1 };
   if (claims.length === 0) return sound;
   const property = { kind: 'linear' as const, constraints: claims.map(({ goal }) => goal) };
   const { verdict, counterexample } = await model.verify(
@@ -103,12 +103,12 @@ async function judgeVerdict(exam: Exam, problem: LocalProblem, { verdict: claime
     ? { verdict: 'certified', counterexample: null }
     : await model.verify(problem, { arithmetic: 'exact', budget: task.budget });
   if (verdict === claimed) return judged('sound', `Confirmed: it is ${verdict}.`, Number(verdict === 'certified'));
-  if (verdict === 'certified') return judged('refuted', 'The property is proved to hold.', -wrongVerdictCost);
+  if (verdict === 'certified') return judged('refuted', 'The property is proved to hold.');
   if (!counterexample) return judged('undecided', 'Neither proved nor refuted within the budget.');
   if (marginAt(problem, counterexample.output) > -task.allowance)
     return judged('undecided', 'It fails only within the allowance.');
   return {
-    ...judged('refuted', 'An input in the region breaks the property.', -wrongVerdictCost),
+    ...judged('refuted', 'An input in the region breaks the property.'),
     input: counterexample.input,
   };
 }
@@ -168,7 +168,10 @@ export const verifier: Kind<TaskOf<'verifier'>, Result[]> = {
       return length > 0 ? [`${length} ${status}`] : [];
     });
     const isSound = judged.every(({ status }) => status === 'sound');
-    const share = sum('worth') > 0 ? Math.min(1, Math.max(0, sum('earned') / sum('worth'))) : Number(isSound);
+    const precision = sum('worth') > 0 ? Math.min(1, sum('earned') / sum('worth')) : Number(isSound);
+    const wrongVerdicts =
+      exam.task.asks === 'verdicts' ? judged.filter(({ status }) => status === 'refuted').length : 0;
+    const share = Math.max(0, precision - wrongVerdictCost * wrongVerdicts);
     return {
       share,
       message: `Cases: ${counts.join(', ')}.${isSound && share < 1 ? ' The reference is more precise.' : ''}`,

@@ -4,7 +4,8 @@
  */
 import type { Model } from '../../api/engine.ts';
 import type { LocalProblem, Range, Region } from '../../api/problem.ts';
-import { type Goal, goalAt, goalsOf, outputAt } from '../goals.ts';
+import { type Goal, goalAt, goalsOf, marginAt, outputAt } from '../goals.ts';
+import { roundingGap } from '../numbers.ts';
 import { tidy } from './setup.ts';
 import { isTransformed } from './sizes.ts';
 
@@ -105,6 +106,8 @@ async function* stepsDownhill(model: Model, problem: LocalProblem): AsyncGenerat
 export async function findByProbing(model: Model, problem: LocalProblem): Promise<Point | undefined> {
   const points = await gridOf(model, problem);
   for await (const point of points.length > 0 ? points : stepsDownhill(model, problem)) {
+    // A tie breaks the property too, but makes a poor exercise.
+    if (point.input && marginAt(problem, await outputAt(model, problem, point.input)) > -roundingGap) continue;
     if (await breaks(model, problem, point)) return point;
   }
   return undefined;

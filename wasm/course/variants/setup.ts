@@ -38,6 +38,19 @@ export function contentOfSetup({ network, classNames: _, featureNames: __, ...re
   return { ...rest, network: 'layers' in network ? network : referenceTo(network).sha256 };
 }
 
+/** A written-out network's inputs and outputs go by the numbers that its equations give them. */
+function neuronNames({ network }: Setup): Pick<LocalProblem, 'featureNames' | 'classNames'> {
+  if (!('layers' in network)) return {};
+  const { layers } = network;
+  const inputs = layers[0]?.weights[0] ?? [];
+  const outputs = layers.at(-1)?.bias ?? [];
+  const count = layers.reduce((sum, { bias, activation }) => sum + bias.length * (activation ? 2 : 1), inputs.length);
+  return {
+    featureNames: inputs.map((_, at) => `x${at + 1}`),
+    classNames: outputs.map((_, at) => `x${count - outputs.length + at + 1}`),
+  };
+}
+
 /** The setup as the teacher wrote it. A gallery network brings its names and normalisation, and a sample its label. */
 export function problemOf(setup: Setup, chosen = setup.input): LocalProblem {
   const { network: _, vary: __, ...written } = setup;
@@ -45,6 +58,7 @@ export function problemOf(setup: Setup, chosen = setup.input): LocalProblem {
   const { property } = setup;
   return {
     ...entryOf(setup)?.problem,
+    ...neuronNames(setup),
     ...written,
     version: 1,
     kind: 'local',

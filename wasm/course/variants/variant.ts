@@ -11,7 +11,7 @@ import type { Lab } from '../lab.ts';
 import { roundingGap } from '../numbers.ts';
 import { Dice } from './dice.ts';
 import { drawProblem, varies } from './setup.ts';
-import { drawNetwork } from './weights.ts';
+import { drawNetworks } from './weights.ts';
 
 export interface Variant {
   network: Network;
@@ -29,17 +29,14 @@ export interface Drawn {
 
 const mostDraws = 300;
 
-async function draw(task: Task, setup: Setup, dice: Dice, lab: Lab): Promise<Drawn | undefined> {
+function networksFor(task: Task, { network, vary }: Setup, problem: LocalProblem, dice: Dice, lab: Lab) {
+  if (!vary?.weights || !('layers' in network)) return [network];
+  return drawNetworks({ shape: network, vary, problem, method: kindOf(task).workedBy?.(task) }, dice, lab);
+}
+
+function judge(task: Task, given: Variant, dice: Dice, lab: Lab): Promise<Drawn> {
   const kind = kindOf(task);
-  const { vary } = setup;
-  const problem = drawProblem(setup, dice.fork('input'));
-  let network: Network | null = setup.network;
-  if (vary?.weights && 'layers' in network) {
-    const recipe = { shape: network, vary, problem, method: kind.workedBy?.(task) };
-    network = await drawNetwork(recipe, dice.fork('weights'), lab);
-  }
-  if (!network) return undefined;
-  const given: Variant = { network, problem };
+  const { network, problem } = given;
   return lab.using(network, async (model) => {
     const { property } = problem;
     if (property.kind === 'class' && property.label === undefined) {
@@ -47,7 +44,7 @@ async function draw(task: Task, setup: Setup, dice: Dice, lab: Lab): Promise<Dra
       given.problem = { ...problem, property: { ...property, label } };
       if (lead < roundingGap) return { variant: given, fault: 'two classes tie at the input' };
     }
-    const variant = { ...given, ...(await kind.complete?.({ ...given, task, model, lab }, dice.fork('task'))) };
+    const variant = { ...given, ...(await kind.complete?.({ ...given, task, model, lab }, dice)) };
     return { variant, fault: await kind.fault({ ...variant, task, model, lab }) };
   });
 }
@@ -58,11 +55,17 @@ export async function drawVariant(assignmentId: string, task: Task, student: str
   if (!setup) return undefined;
   const dice = new Dice([assignmentId, setup.vary?.seed ?? task.id, varies(setup) ? student : '']);
   const faults = new Map<string, number>();
+  const count = (fault: string) => faults.set(fault, (faults.get(fault) ?? 0) + 1);
   for (let attempt = 0; attempt < mostDraws; attempt++) {
-    const drawn = await draw(task, setup, dice.fork(attempt), lab);
-    if (drawn && (!drawn.fault || !varies(setup))) return drawn;
-    const fault = drawn?.fault ?? 'too few neurons have friendly bounds that cross zero';
-    faults.set(fault, (faults.get(fault) ?? 0) + 1);
+    const own = dice.fork(attempt);
+    const problem = drawProblem(setup, own.fork('input'));
+    const networks = await networksFor(task, setup, problem, own.fork('weights'), lab);
+    if (networks.length === 0) count('too few neurons have friendly bounds that cross zero');
+    for (const network of networks) {
+      const drawn = await judge(task, { network, problem: { ...problem } }, own.fork('task'), lab);
+      if (!drawn.fault || !varies(setup)) return drawn;
+      count(drawn.fault);
+    }
   }
   const [commonest] = [...faults].sort(([, a], [, b]) => b - a)[0] ?? [];
   throw new InputError(`none of ${mostDraws} draws for "${student}" is fit, mostly because ${commonest}`);

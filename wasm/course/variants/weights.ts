@@ -23,7 +23,8 @@ interface Neuron {
   bias: number;
 }
 
-const spareCandidates = 22;
+const spareCandidates = 18;
+const mostAlternatives = 4;
 
 /** Any property will do where only the outputs' bounds are wanted. */
 export const withAnyProperty = (problem: LocalProblem, outputs: number): LocalProblem => ({
@@ -45,27 +46,38 @@ const layerOf = (neurons: Neuron[]) => ({
   bias: neurons.map(({ bias }) => bias),
 });
 
-/** Null if some layer's candidates run out. */
-export async function drawNetwork(recipe: Recipe, dice: Dice, lab: Lab): Promise<DenseNetwork | null> {
+/** The different candidates for the layer after `before` whose bounds suit. */
+async function suitableNeurons(recipe: Recipe, before: DenseNetwork['layers'], dice: Dice, lab: Lab) {
   const { shape, problem, method } = recipe;
   const { weights = [0], biases = [0] } = recipe.vary;
-  const layers: DenseNetwork['layers'] = [];
-  for (const { activation, weights: rows } of shape.layers) {
-    const candidates = Array.from({ length: rows.length + spareCandidates }, () => ({
-      weights: (rows[0] ?? []).map(() => dice.pick(weights)),
-      bias: dice.pick(biases),
-    }));
-    const { bounds } = await lab.using({ layers: [...layers, layerOf(candidates)] }, (model) =>
-      model.verify(withAnyProperty(problem, candidates.length), { method: method ?? 'interval', arithmetic: 'exact' }),
-    );
-    const chosen: Neuron[] = [];
-    for (const [index, neuron] of candidates.entries()) {
-      const isNew = chosen.every((other) => other.weights.join() !== neuron.weights.join());
-      const [lower = 0, upper = 0] = [bounds?.lower[index], bounds?.upper[index]];
-      if (isNew && suits(lower, upper, Boolean(activation), method)) chosen.push(neuron);
-    }
-    if (chosen.length < rows.length) return null;
-    layers.push({ ...layerOf(chosen.slice(0, rows.length)), ...(activation && { activation }) });
+  const { activation, weights: rows = [] } = shape.layers[before.length] ?? {};
+  const candidates = Array.from({ length: rows.length + spareCandidates }, () => ({
+    weights: (rows[0] ?? []).map(() => dice.pick(weights)),
+    bias: dice.pick(biases),
+  }));
+  const { bounds } = await lab.using({ layers: [...before, layerOf(candidates)] }, (model) =>
+    model.verify(withAnyProperty(problem, candidates.length), { method: method ?? 'interval', arithmetic: 'exact' }),
+  );
+  const suitable: Neuron[] = [];
+  for (const [index, neuron] of candidates.entries()) {
+    const isNew = suitable.every((other) => other.weights.join() !== neuron.weights.join());
+    const [lower = 0, upper = 0] = [bounds?.lower[index], bounds?.upper[index]];
+    if (isNew && suits(lower, upper, Boolean(activation), method)) suitable.push(neuron);
   }
-  return { layers };
+  return suitable;
+}
+
+/** A few networks that differ only in their last layer, since those come free. None if a layer's candidates run out. */
+export async function drawNetworks(recipe: Recipe, dice: Dice, lab: Lab): Promise<DenseNetwork[]> {
+  let networks: DenseNetwork[] = [{ layers: [] }];
+  for (const { activation, bias } of recipe.shape.layers) {
+    const before = networks[0]?.layers;
+    if (!before) break;
+    const neurons = await suitableNeurons(recipe, before, dice, lab);
+    const length = Math.min(mostAlternatives, Math.floor(neurons.length / bias.length));
+    networks = Array.from({ length }, () => ({
+      layers: [...before, { ...layerOf(neurons.splice(0, bias.length)), ...(activation && { activation }) }],
+    }));
+  }
+  return networks;
 }

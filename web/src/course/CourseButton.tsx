@@ -11,7 +11,9 @@ export function CourseButton() {
   if (isLocked('export')) return null;
   return (
     <>
-      <Button kind="quiet" icon={GraduationCap} label="Assignments" onClick={() => setOpen(true)} />
+      <Button kind="quiet" icon={GraduationCap} label="Assignments" onClick={() => setOpen(true)}>
+        <span class="header-word">Assignments</span>
+      </Button>
       {open && <CourseDialog onClose={() => setOpen(false)} />}
     </>
   );

@@ -14,8 +14,8 @@ const HelpDialog = lazy(async () => (await import('./HelpDialog.tsx')).HelpDialo
 
 function ExportMenu() {
   return (
-    <Menu kind="quiet" icon={Download} actions={exportActions()}>
-      Export
+    <Menu kind="quiet" icon={Download} label="Export" actions={exportActions()}>
+      <span>Export</span>
     </Menu>
   );
 }

@@ -1,6 +1,8 @@
 /** Looking for a counterexample: by painting a picture, or by moving inputs or parameters. */
 import type { LocalProblem, Range } from '../../../../wasm/api/problem.ts';
+import type { Network } from '../../../../wasm/course/assignment.ts';
 import { leader, outputAt } from '../../../../wasm/course/goals.ts';
+import { columnsOf } from '../../../../wasm/course/kinds/by-hand.ts';
 import { atParameters, boxOf, parametersOf } from '../../../../wasm/course/variants/probes.ts';
 import { tidy } from '../../../../wasm/course/variants/setup.ts';
 import { isTransformed } from '../../../../wasm/course/variants/sizes.ts';
@@ -8,9 +10,11 @@ import { formatNumber } from '../../controls/format.ts';
 import { PictureView } from '../../controls/PictureView.tsx';
 import { Slider } from '../../controls/Slider.tsx';
 import { useTask } from '../../controls/useTask.ts';
+import { Tex } from '../../explain/Tex.tsx';
 import { knobs } from '../../region/kinds.ts';
 import { Failure } from '../Failure.tsx';
 import type { Answering } from './answering.ts';
+import { definitionTex } from './formulas.ts';
 import { Painter } from './Painter.tsx';
 import { featureName, Statement } from './Statement.tsx';
 
@@ -52,6 +56,26 @@ function Dial({
 }) {
   const step = tidy((max - min) / 200) || 1;
   return <Slider {...{ label, min, max, step, value }} limits={[min, max]} onChange={(moved) => onChange(moved)} />;
+}
+
+/** For a ReLU network that is small enough to reason about. */
+function Equations({ network }: { network: Network }) {
+  if (!('layers' in network)) return null;
+  const isPlain = network.layers.every(
+    ({ activation, bias }) => bias.length <= 4 && (activation?.name ?? 'relu') === 'relu',
+  );
+  const columns = isPlain ? columnsOf(network) : [];
+  return (
+    <div class="equations">
+      {columns.slice(1).map(({ variables }, at) => (
+        <div key={at}>
+          {variables.map((variable) => (
+            <Tex key={variable}>{definitionTex(columns, at + 1, variable)}</Tex>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
 }
 
 export function Hunt(props: Answering<'counterexample'>) {
@@ -99,6 +123,7 @@ export function Hunt(props: Answering<'counterexample'>) {
   return (
     <>
       <Statement problem={problem} />
+      <Equations network={variant.network} />
       <Failure error={seen.error} />
       <div class="two-sides">
         <div class="stack">

@@ -21,7 +21,7 @@ function rulesOf({ asks, reference, allowance }: Answering<'verifier'>['task']):
 - Each case earns the width of the reference’s bounds (${methodNames[reference]}) over the width of yours. A refuted case earns nothing, and an undecided one half.
 - For rounding, a bound may be out by ${allowance}, or by that share of itself if it is above 1.`
       : `- Fill in \`certified\`, \`falsified\` or \`unknown\` for each case.
-- The score is the number that you certify over the number that the reference (${methodNames[reference]}) does. Each refuted verdict costs two.
+- The score is the number that you certify over the number that the reference (${methodNames[reference]}) does. Each refuted verdict costs half of the points.
 - For rounding, a property that fails by less than ${allowance} refutes nothing.`;
   return `- The zip holds \`network.onnx\`, each case as JSON and, where it can be, as VNN-LIB, and \`results.csv\`.\n${rules}`;
 }

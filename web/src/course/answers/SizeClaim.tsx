@@ -53,7 +53,8 @@ export function SizeClaim({ task, variant: { problem }, answer, onAnswer, workin
             <strong>{report ? describeAttempt(report) : 'Working…'}</strong>
             <span class="hint numeric">
               {report && `Used ${Math.min(task.budget, Math.ceil(report.work.units)).toLocaleString('en')} of `}
-              {formatCount(task.budget, 'work unit')}. What you leave here is your answer.
+              {formatCount(task.budget, 'work unit')}.{' '}
+              {answer ? 'What you leave here is your answer.' : 'Choose a size to answer.'}
             </span>
           </div>
         </div>

@@ -9,7 +9,7 @@ import { Menu } from '../../controls/Menu.tsx';
 import { Warning } from '../../share/link-parts.tsx';
 import { attempt } from '../../state/notices.ts';
 import { enter, leave } from '../view.ts';
-import { draft, isDraftKept, setDraft } from './draft.ts';
+import { chosen, draft, isDraftKept, setDraft } from './draft.ts';
 import { TextField } from './fields.tsx';
 import { HandOutDialog, saveCopy } from './HandOutDialog.tsx';
 import { kindNames, newTask } from './new-task.ts';
@@ -38,15 +38,15 @@ function Cover({ assignment }: { assignment: Assignment }) {
 
 export function AuthorView() {
   const assignment = draft.value;
-  const [chosen, setChosen] = useState<string>();
+
   const [handingOut, setHandingOut] = useState<Assignment>();
   if (!assignment) return null;
   const { tasks } = assignment;
-  const task = tasks.find(({ id }) => id === chosen);
+  const task = tasks.find(({ id }) => id === chosen.value);
   async function add(kind: KindName) {
     const added = await newTask(kind, tasks);
     if (assignment) setDraft({ ...assignment, tasks: [...tasks, added] });
-    setChosen(added.id);
+    chosen.value = added.id;
   }
   const finished = (use: (checked: Assignment) => void) => () =>
     attempt(async () => {
@@ -69,7 +69,7 @@ export function AuthorView() {
         <ol class="task-list" aria-label="Tasks">
           {[undefined, ...tasks].map((listed, at) => (
             <li key={listed?.id}>
-              <button type="button" aria-current={listed === task} onClick={() => setChosen(listed?.id)}>
+              <button type="button" aria-current={listed === task} onClick={() => (chosen.value = listed?.id)}>
                 <span class="task-number">{listed ? at : <Settings2 aria-hidden="true" />}</span>
                 <span class="task-name">{listed?.title ?? 'About the assignment'}</span>
               </button>

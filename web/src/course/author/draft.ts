@@ -8,6 +8,8 @@ import { enter } from '../view.ts';
 const storageKey = 'assignment-draft';
 
 export const draft = signal<Assignment | null>(null);
+/** The id of the task that is being edited. It outlasts a preview. */
+export const chosen = signal<string | undefined>(undefined);
 export const isDraftKept = signal(true);
 
 export const savedDraft = async () => draft.peek() ?? (await recall<Assignment>(storageKey));
@@ -23,6 +25,7 @@ export function setDraft(assignment: Assignment) {
 export async function editAssignment(assignment: Assignment) {
   const before = await savedDraft();
   setDraft(assignment);
+  chosen.value = undefined;
   enter({ role: 'author' });
   if (before && before.tasks.length > 0 && JSON.stringify(before) !== JSON.stringify(assignment)) {
     notify(`This replaces your draft “${before.title}”.`, 'info', { label: 'Undo', run: () => setDraft(before) });

@@ -17,6 +17,7 @@ import type { Progress } from './progress.ts';
 export function saveSubmission(progress: Progress) {
   const name = `${progress.assignment.id}-${progress.student.replace(/[^\p{L}\p{N}@._-]/gu, '_')}.json`;
   download(name, writeJson(progress.submission()), 'application/json');
+  progress.unsaved.value = false;
 }
 
 export function HandInDialog({ progress, onClose }: { progress: Progress; onClose(): void }) {

@@ -77,6 +77,12 @@ function Desk({
   );
   const [task, next] = assignment.tasks.slice(at);
   useLayoutEffect(() => restrictTo(task), [task]);
+  const isAtRisk = progress.isBlocked.value && progress.unsaved.value;
+  useLayoutEffect(() => {
+    const listener = new AbortController();
+    if (isAtRisk) addEventListener('beforeunload', (event) => event.preventDefault(), listener);
+    return () => listener.abort();
+  }, [isAtRisk]);
   if (!task) return null;
   return (
     <div class="desk">
@@ -100,6 +106,11 @@ function Desk({
             <Button icon={Download} onClick={() => saveSubmission(progress)}>
               Save the file
             </Button>
+            {framed && (
+              <a href={location.href} target="_blank" rel="noreferrer">
+                Or work in a tab of its own, which may save
+              </a>
+            )}
           </Warning>
         ) : (
           !teacherCopy && <p class="hint">Your answers are saved in this browser as you go.</p>

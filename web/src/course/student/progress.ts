@@ -16,6 +16,8 @@ export class Progress {
   /** Tasks that the teacher has changed since they were answered. */
   readonly stale = signal<Task[]>([]);
   readonly isBlocked = signal(false);
+  /** Whether there have been answers since the file was last saved. */
+  readonly unsaved = signal(false);
 
   /** A preview is not `kept`. */
   constructor(
@@ -49,6 +51,7 @@ export class Progress {
     this.marks.value = new Map([...this.marks.peek()].filter(([id]) => id !== task.id));
     if (this.stale.peek().includes(task)) this.stale.value = this.stale.peek().filter((other) => other !== task);
     if (!this.kept) return;
+    this.unsaved.value = true;
     const saved: Saved = { task: task.id, stamp: stampOf(task, this.student), answer };
     void remember(this.#key(task), saved).then((stored) => {
       if (!stored) this.isBlocked.value = true;
