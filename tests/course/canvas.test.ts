@@ -25,6 +25,7 @@ test.each([
   ['as Canvas writes it', canvasExport],
   ['with a byte-order mark and CRLF', `\uFEFF${canvasExport.replaceAll('\n', '\r\n')}`],
   ['with semicolons and decimal commas', canvasExport.replace(/,(?! )/g, ';').replace(/(\d)\.(\d)/g, '$1,$2')],
+  ['with no-break spaces', canvasExport.replace('Points Possible', 'Points\u00A0Possible')],
   ['with a title and empty lines', `Grades\n\n${canvasExport}\n,,,,,,,\n`],
 ])('an export %s gives one column, and lists who is missing and unmatched', async (_, text) => {
   expect(await fill(text)).toEqual(expected);
@@ -49,6 +50,7 @@ test('a name cannot become a formula', async () => {
 });
 
 test('another table, or one that a spreadsheet has spoilt, is refused with the cause', async () => {
+  await expect(fill(canvasExport.replace(/.*Points Possible.*\n/, ''))).rejects.toThrow('no "Points Possible" line');
   await expect(fill('name,score\ns001,3')).rejects.toThrow('no "ID" and "Section" columns');
   await expect(fill(canvasExport.replace(',101,', ',1.01E+02,'))).rejects.toThrow(
     'line 4: "1.01E+02" is not a Canvas ID',

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { writeAssignmentLink } from '../../wasm/course/documents.ts';
 import { Sitting } from '../../wasm/course/sitting.ts';
@@ -67,7 +68,7 @@ test('a teacher writes an assignment, a student solves it in a frame on another 
   await bench.button('Back to editing').click();
   await bench.button('Hand out').click();
   const snippet = await bench.field('HTML for Canvas or Moodle').inputValue();
-  await expect(page.getByRole('list', { name: 'Trials' })).toContainText('Solvable for 10 students');
+  await expect(page.getByRole('list', { name: 'Trials' })).toContainText(/Solvable for \d+ students/);
   const teacherCopy = await saved(page, bench.button('Save the teacher’s copy'));
 
   files.write('index.html', `<!doctype html><title>Course</title>${snippet}`);
@@ -256,4 +257,73 @@ test('a teacher’s text can neither run nor load anything', async ({ page, site
   await expect(markdown).toContainText('costs $5 or $6');
   await expect(markdown.locator('a, img, script')).toHaveText(['good']);
   expect(site.requests.filter((url) => url.includes('tracker'))).toEqual([]);
+});
+
+test('every kind of task is ready to hand out as the workbench first makes it, and the draft survives a reload', async ({
+  bench,
+  page,
+}) => {
+  await bench.button('Assignments').click();
+  await bench.button('Write one').click();
+  const add = async (kind) => {
+    await bench.button('Add a task').click();
+    await page.locator('.menu-items').getByRole('button', { name: kind }).click();
+  };
+  await add('Choose the slopes');
+  await expect(bench.alert).toContainText('needs a small dense network');
+  await add('Bring your own verifier');
+  await bench.openGallery('toy');
+  for (const kind of [
+    'Work the bounds',
+    'Choose the slopes',
+    'Find a counter',
+    'Certify the',
+    'Repair the',
+    'Number',
+  ]) {
+    await add(kind);
+    await expect(bench.region('Task').getByRole('heading')).toContainText(kind);
+  }
+  await bench.button('Hand out').click();
+  const trials = page.getByRole('list', { name: 'Trials' });
+  await expect(trials).toHaveAttribute('aria-busy', 'false', { timeout: 150_000 });
+  await expect(trials.getByRole('listitem')).toHaveText(Array(7).fill(/Solvable( for \d+ students|, and the same)/));
+  await page.reload();
+  await bench.button('Assignments').click();
+  await expect(page.getByRole('list', { name: 'Your draft' })).toContainText('7 tasks');
+});
+
+test('a site offers its assignment to students, and a dropped folder is graded', async ({
+  page,
+  serve,
+  files,
+  engine,
+}) => {
+  const path = examplePath('intervals');
+  await polycert(['site', join(files.folder, 'site'), '--assignment', path]);
+  await page.goto((await serve(join(files.folder, 'site'))).url);
+  const bench = new Workbench(page);
+  await bench.button('Assignments').click();
+  await bench.button('Start “Intervals”').click();
+  await new Student(page).start();
+  await bench.button('Leave the assignment').click();
+  await bench.expectVerdict('certified');
+
+  await bench.button('Assignments').click();
+  await bench.button('Grade a class').click();
+  await upload(page, bench.button('Open the teacher’s copy'), file('intervals.json', readFileSync(path)));
+  await bench.button('Choose a folder').waitFor();
+  mkdirSync(join(files.folder, 'class/deep'), { recursive: true });
+  files.write('class/.DS_Store', 'litter');
+  files.write(
+    'class/deep/a.json',
+    JSON.stringify(await new Sitting(await example('intervals'), 's002', labOn(engine)).solve()),
+  );
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(files.folder, 'class')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: 700, y: 200, data });
+  await expect(bench.region('Grader').getByRole('status')).toHaveText('1 submission graded');
+  await bench.button('s002').click();
+  await expect(page.getByRole('dialog', { name: 's002: 12 of 12' })).toContainText('Every step is right');
 });

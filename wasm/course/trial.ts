@@ -18,12 +18,20 @@ export interface Trial {
 
 export const madeUpId = (index: number) => `s${String(index + 1).padStart(3, '0')}`;
 
-export async function tryTask(assignment: Assignment, task: Task, lab: Lab, count: number): Promise<Trial> {
-  const students = task.setup && varies(task.setup) ? count : 1;
+/** Tries `count` students, or if `isLate`, as few as two. */
+export async function tryTask(
+  assignment: Assignment,
+  task: Task,
+  lab: Lab,
+  count: number,
+  isLate = () => false,
+): Promise<Trial> {
+  const most = task.setup && varies(task.setup) ? count : 1;
+  let students = 0;
   const variants = new Set<string>();
   const found: Pick<Trial, 'error' | 'warning'> = {};
-  for (let index = 0; index < students && !found.error; index++) {
-    const sitting = new Sitting(assignment, madeUpId(index), lab);
+  while (students < most && !found.error && !(students >= 2 && isLate())) {
+    const sitting = new Sitting(assignment, madeUpId(students++), lab);
     try {
       const drawn = await sitting.draw(task);
       variants.add(JSON.stringify(drawn?.variant));
@@ -42,10 +50,10 @@ export async function tryTask(assignment: Assignment, task: Task, lab: Lab, coun
   return { task, students, variants: variants.size, ...found };
 }
 
-export function describeTrial({ students, variants, error, warning }: Trial): string {
+export function describeTrial({ task, students, variants, error, warning }: Trial): string {
   if (error) return `Not ready: ${error}`;
   if (warning) return `Solvable, but ${warning}`;
-  return students === 1
+  return !task.setup || !varies(task.setup)
     ? 'Solvable, and the same for all'
     : `Solvable for ${students} students, in ${variants} variants`;
 }

@@ -66,7 +66,7 @@ export function readGradebook(file: InputFile): Promise<Gradebook> {
         throw new InputError(`line ${lines.indexOf(line) + 1}: ${quote(id)} is not a Canvas ID; export it again`);
     }
     if (students.length === 0) throw new InputError('it lists no students');
-    const pointsPossible = body.find((line) => line.some((cell) => /^points possible$/i.test(cell))) ?? [];
+    const pointsPossible = body.find((line) => line.some((cell) => foldId(cell) === 'points possible')) ?? [];
     return { identity, header, pointsPossible, students };
   });
 }
@@ -84,8 +84,9 @@ function linesFor({ header, students }: Gradebook, student: string): string[][] 
 }
 
 function columnFor({ header }: Gradebook, title: string, mustExist: boolean): number {
+  const names = header.map(foldId);
   const named = [...header.keys()].filter((at) =>
-    [header[at] ?? '', header[at]?.replace(/\s*\(\d+\)$/, '') ?? ''].some((name) => foldId(name) === foldId(title)),
+    [names[at], names[at]?.replace(/ ?\(\d+\)$/, '')].includes(foldId(title)),
   );
   if (named.length > 1)
     throw new InputError(`the gradebook has several columns ${quote(title)}; name one with its number`);
@@ -109,6 +110,9 @@ export function fillGradebook(
   const { identity, header, students, pointsPossible } = gradebook;
   const at = columnFor(gradebook, column ?? assignment.title, column !== undefined);
   const total = totalPoints(assignment);
+  // Importing sets the column's points, so a guess at them would change the assignment in Canvas.
+  if (at >= 0 && pointsPossible.length === 0)
+    throw new InputError('the gradebook has no "Points Possible" line; export it again');
   const possible = readPoints(pointsPossible[at] || '0') || total;
   const graded = rows
     .filter(({ scores }) => scores)

@@ -2,8 +2,8 @@
 import type { DenseNetwork, Model } from '../../api/engine.ts';
 import { InputError } from '../../api/errors.ts';
 import { denseNetworkSchema } from '../../api/schema.ts';
-import { mostBudget, type TaskOf } from '../assignment.ts';
-import { leader, outputAt } from '../goals.ts';
+import type { TaskOf } from '../assignment.ts';
+import { leader, marginAt, outputAt } from '../goals.ts';
 import { roundingGap, shortly } from '../numbers.ts';
 import { findByProbing } from '../variants/probes.ts';
 import { problemOf, tidy, varies } from '../variants/setup.ts';
@@ -15,6 +15,8 @@ type Broken = Posed<TaskOf<'repair'>>;
 const nudges = [1, -1, 0.5, -0.5, 2, -2];
 const largestWeight = 1e6;
 const mostParameters = 200;
+/** Hundreds of times what a proof takes on such a network. */
+const ampleBudget = 20_000;
 
 const parametersOf = ({ layers }: DenseNetwork) => layers.flatMap(({ weights, bias }) => [...weights.flat(), ...bias]);
 const shapeOf = ({ layers }: DenseNetwork) =>
@@ -27,14 +29,19 @@ export function countChanges(given: DenseNetwork, repaired: DenseNetwork): numbe
   return parametersOf(repaired).filter((value, at) => Math.fround(value) !== Math.fround(before[at] ?? 0)).length;
 }
 
+async function outputsAt({ problem }: Broken, model: Model, inputs: number[][]): Promise<number[][]> {
+  const outputs = await outputAt(model, problem, inputs.flat());
+  return inputs.map(() => outputs.splice(0, model.info.outputSize));
+}
+
+function classOf(output: number[]): number | null {
+  const { label, lead } = leader(output);
+  return lead > roundingGap ? label : null;
+}
+
 /** The class of each example; null for a tie. */
-export async function classesOf({ task, problem }: Broken, model: Model): Promise<(number | null)[]> {
-  const outputs = await outputAt(model, problem, task.examples.flat());
-  const { outputSize } = model.info;
-  return task.examples.map((_, at) => {
-    const { label, lead } = leader(outputs.slice(at * outputSize, (at + 1) * outputSize));
-    return lead > roundingGap ? label : null;
-  });
+export async function classesOf(posed: Broken, model: Model): Promise<(number | null)[]> {
+  return (await outputsAt(posed, model, posed.task.examples)).map(classOf);
 }
 
 /** From the last layer back, where a change is likeliest to do only what is wanted. */
@@ -53,12 +60,18 @@ function* singleChanges({ layers }: DenseNetwork): Generator<DenseNetwork> {
 
 /** On so small a network the search always ends, so its verdict is a fact about the network. */
 async function findRepair(posed: Broken): Promise<DenseNetwork | undefined> {
-  const { network, problem, lab } = posed;
+  const { network, problem, lab, task } = posed;
   const wanted = (await classesOf(posed, posed.model)).join();
+  // Most candidates fail where an earlier one did, which is far quicker to see than to search for.
+  const witnesses: number[][] = [];
   for (const candidate of singleChanges(writtenOut(network))) {
     const works = await lab.using(candidate, async (model) => {
-      if ((await classesOf(posed, model)).join() !== wanted) return false;
-      return (await model.verify(problem, { arithmetic: 'exact', budget: mostBudget })).verdict === 'certified';
+      const outputs = await outputsAt(posed, model, [...task.examples, ...witnesses]);
+      if (outputs.splice(0, task.examples.length).map(classOf).join() !== wanted) return false;
+      if (outputs.some((output) => marginAt(problem, output) < -roundingGap)) return false;
+      const { verdict, counterexample } = await model.verify(problem, { arithmetic: 'exact', budget: ampleBudget });
+      if (counterexample) witnesses.push(counterexample.input);
+      return verdict === 'certified';
     });
     if (works) return candidate;
   }

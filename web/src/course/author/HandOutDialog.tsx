@@ -13,6 +13,7 @@ import { Failure } from '../Failure.tsx';
 import { getLab } from '../lab.ts';
 
 const studentsTried = 10;
+const millisecondsPerTask = 3000;
 
 export const saveCopy = (assignment: Assignment) =>
   download(`${assignment.id}.${assignment.copy}.json`, writeJson(assignment), 'application/json');
@@ -56,7 +57,10 @@ export function HandOutDialog({ assignment, onClose }: { assignment: Assignment;
     const done: Trial[] = [];
     for (const task of assignment.tasks) {
       signal.throwIfAborted();
-      done.push(await tryTask(assignment, task, await getLab(), studentsTried));
+      const end = performance.now() + millisecondsPerTask;
+      done.push(
+        await tryTask(assignment, task, await getLab(), studentsTried, () => signal.aborted || performance.now() > end),
+      );
       publish([...done]);
     }
     return done;
