@@ -30,7 +30,7 @@ async function runDoctest(tally: Tally, flavour: 'wasm' | 'sanitized', args: str
   for (const target of targets) {
     const program = join(buildFolder(flavour), 'tests', target);
     const report = await reportPath(`${flavour}-${target}.txt`);
-    const flags = [`--out=${report}`, '--no-intro', ...options];
+    const flags = [`--out=${report}`, '--no-intro', '--no-colors', ...options];
     await tally.step(
       `${target} (${flavour})`,
       () =>

@@ -40,7 +40,8 @@ void Attack<T>::aim_at(std::vector<Clause> clauses) {
 template <class T>
 void Attack<T>::suggest(Point point, std::size_t clause) {
   if (suggested_.size() == most_suggestions) suggested_.erase(suggested_.begin());
-  suggested_.push_back({.point = std::move(point), .clause = clause});
+  suggested_.push_back({.point = {}, .clause = clause});
+  suggested_.back().point = std::move(point);
 }
 
 template <class T>

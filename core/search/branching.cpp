@@ -166,6 +166,7 @@ std::vector<LinearBound> Brancher<T>::linearise(const Subproblem<T>& subproblem)
     double end;  ///< sign * neuron is at most this.
   };
   std::vector<Limit> limits;
+  limits.reserve(subproblem.terms.size() + subproblem.splits.size());
   for (const auto& term : subproblem.terms) limits.push_back({id_, term.neuron, 1, 0});
   Subproblem<T> plain = subproblem;
   for (auto& split : plain.splits) {

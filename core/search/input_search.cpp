@@ -79,6 +79,7 @@ void InputSearch<T>::step() {
 template <class T>
 std::vector<Cell> InputSearch<T>::partition() const {
   std::vector<Cell> cells;
+  cells.reserve(all_.cleared.size());
   for (const Box& box : all_.cleared) cells.push_back({.ranges = box, .verdict = Verdict::certified});
   for (const InputBox<T>& box : all_.open) cells.push_back({.ranges = box.ranges});
   return cells;

@@ -101,6 +101,7 @@ template <class T>
 void NeuronSearch<T>::decide(Subproblem<T>& leaf, Standing& found) const {
   const std::vector<LinearBound> limits = brancher_.linearise(leaf);
   std::vector<const LinearBound*> list;
+  list.reserve(limits.size());
   for (const LinearBound& limit : limits) list.push_back(&limit);
   const LayerBounds<T>& input = tightening_->bounds().layers[0];
   Box box;

@@ -112,7 +112,7 @@ TEST_CASE("every point of a k-pixel region changes at most k pixels") {
       for (Index i = 0; i < point.input.size(); ++i) {
         if (point.input[i] != static_cast<float>(input.values[i])) changed[colour.pixel_of(i)] = 1;
       }
-      CHECK(std::accumulate(changed.begin(), changed.end(), 0U) <= pixels);
+      CHECK(std::accumulate(changed.begin(), changed.end(), 0) <= static_cast<int>(pixels));
     }
   }
 }

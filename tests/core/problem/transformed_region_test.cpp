@@ -86,10 +86,12 @@ void check_bounds(const LocalInput& input, const RegionSpec& spec, Random& rando
   const RegionPtr noise = region_of(input, {spec.noise});
   const std::size_t size = input.values.size();
   std::vector<Form> forms;
+  forms.reserve(6 + size);
   for (int k = 0; k < 6; ++k) forms.push_back(Form::random(random, size));
   // Two pixels nearly cancel each other's slopes, which exposes the constants.
   for (Index i = 0; i + 1 < size; ++i) forms.push_back({{i, i + 1}, {random.uniform(-1, 1), random.uniform(-1, 1)}});
   std::vector<double> bounds;
+  bounds.reserve(forms.size());
   for (const Form& form : forms) bounds.push_back(form.lowest(*region));
 
   int breaches = 0;

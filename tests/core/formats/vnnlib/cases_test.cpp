@@ -5,6 +5,7 @@
 
 #include "formats/vnnlib/support.hpp"
 #include "numeric/random.hpp"
+#include "numeric/text.hpp"
 
 using namespace polycert;
 using namespace polycert::testing;
@@ -123,8 +124,7 @@ TEST_CASE("many disjunctions over inputs are multiplied out only so far, and los
   constexpr Index inputs = 60;
   std::string text = "(assert (>= Y_0 0))";
   for (Index i = 0; i < inputs; ++i) {
-    const std::string x = " X_" + std::to_string(i);
-    text += "(assert (or (<= 0" + x + " 1) (<= 2" + x + " 3)))";
+    text += filled_in("(assert (or (<= 0 X_{} 1) (<= 2 X_{} 3)))", i, i);
   }
   const Query query = query_of(inputs, 1, text);
   CHECK(query.cases.size() <= 4096);

@@ -2,6 +2,7 @@
 
 #include "formats/vnnlib/support.hpp"
 #include "formats/vnnlib/syntax.hpp"
+#include "numeric/text.hpp"
 
 using namespace polycert;
 using namespace polycert::testing;
@@ -29,10 +30,10 @@ std::string picture_bounds() {
 
 TEST_CASE("a byte-order mark, any line ending, comments and solver commands change nothing") {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const std::string text = "\xEF\xBB\xBF; caf\xC3\xA9 (" + end +
-                             "(set-logic QF_LRA)(set-info :source |a ) b| \"(\")" + end + "(declare-fun X_0 () Real);" +
-                             end + "(\tdeclare-const Y_0 Real )" + end + "(assert (<= 0; low" + end + "X_0 1))" + end +
-                             "(check-sat) ; done";
+    const std::string text = filled_in(
+        "\xEF\xBB\xBF; caf\xC3\xA9 ({}(set-logic QF_LRA)(set-info :source |a ) b| \"(\"){}(declare-fun X_0 () Real);{}"
+        "(\tdeclare-const Y_0 Real ){}(assert (<= 0; low{}X_0 1)){}(check-sat) ; done",
+        end, end, end, end, end, end);
     CHECK(read_vnnlib(text, network_of(1, 1)).cases.at(0).region->box() == Box{{0, 1}});
     CHECK(refusal_of(text + end + " )", network_of(1, 1)) == "line 8, column 2: this \")\" closes nothing");
   }
