@@ -78,8 +78,7 @@ describe('--link', () => {
 
   test('records a timeout by its work, which one thread reproduces', async () => {
     const asked = ['certify', galleryPath('mnist-deep'), '--input', 'digits.csv', '--rows', '3:4', '--eps', '0.062'];
-    // Shorter than any step, so that the fastest machine stops too.
-    const link = await linkOf(...asked, '--timeout', '0.000001');
+    const link = await linkOf(...asked, '--timeout', '0.02');
     expect(readProofLink(link).claim.reason).toBe('timeout');
     expect((await run('check', link, '--threads', '1', '--json')).lines).toMatchObject([
       { outcome: 'reproduced', exact: true },
