@@ -100,11 +100,14 @@ test.describe('with a finger', () => {
     await expect(bench.verdict).toContainText(/the \d\d painted pixels/);
     expect(await page.evaluate(() => scrollY)).toBe(0);
 
-    await bench
-      .plot('Margins')
-      .getByRole('img')
-      .tap({ position: { x: 100, y: 7 * 23 + 10 } });
-    await expect(bench.readout('Margins')).toContainText('Lead over 7');
+    // The stroke's last verdicts may still be arriving, and moving the plot from under the finger.
+    await expect(async () => {
+      await bench
+        .plot('Margins')
+        .getByRole('img')
+        .tap({ position: { x: 100, y: 7 * 23 + 10 } });
+      await expect(bench.readout('Margins')).toContainText('Lead over 7', { timeout: 3000 });
+    }).toPass({ timeout: 45_000 });
     await expect(bench.readout('Class intervals')).toContainText('7: from');
   });
 });
