@@ -45,6 +45,15 @@ test('through quick edits during a long search, every verdict on screen is for t
   }
 });
 
+const readStoredEps = `new Promise((resolve) => {
+  indexedDB.open('polycert').onsuccess = ({ target: { result: database } }) => {
+    database.transaction('work').objectStore('work').get('workbench').onsuccess = ({ target }) => {
+      database.close();
+      resolve(target.result?.problem.region.noise.eps);
+    };
+  };
+})`;
+
 test('a crashed worker is restarted with a message, and a reload does not run the same thing', async ({
   bench,
   page,
@@ -65,6 +74,8 @@ test('a crashed worker is restarted with a message, and a reload does not run th
   await expect(bench.eps).toHaveValue(eps);
   await bench.setEps(0.001);
   await bench.expectVerdict('certified');
+  // A quick verdict can be on screen before the store has written the edit.
+  await expect.poll(() => page.evaluate(readStoredEps)).toBe(0.001);
   await page.reload();
   await bench.expectVerdict('certified');
 });
