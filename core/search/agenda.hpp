@@ -18,6 +18,7 @@ class Agenda {
   /// Works on the parts of the cheapest stage that has any.
   void step();
   [[nodiscard]] bool is_finished() const;
+  [[nodiscard]] bool has_bounded_every_case() const { return unbounded_cases_ == 0; }
   [[nodiscard]] Report report() const;
 
  private:

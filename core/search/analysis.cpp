@@ -66,6 +66,9 @@ class Analysis::Engine {
       while (!finished() && work() < total) {
         std::visit([](auto& agenda) { agenda->step(); }, agenda_);
         ticks_ = earlier + (ticks_spent() - before);
+        if (std::visit([](const auto& agenda) { return agenda->has_bounded_every_case(); }, agenda_)) {
+          first_pass_work_ = std::min(first_pass_work_, work());
+        }
       }
     } catch (const std::bad_alloc&) {
       abandon(Reason::memory);
@@ -79,6 +82,7 @@ class Analysis::Engine {
     return failure_ || std::visit([](const auto& agenda) { return agenda->is_finished(); }, agenda_);
   }
   [[nodiscard]] Work work() const { return static_cast<double>(ticks_) / ticks_per_unit; }
+  [[nodiscard]] Work first_pass_work() const { return first_pass_work_; }
 
   [[nodiscard]] Report report() const {
     Report report = failure_ ? Report{.reason = *failure_}
@@ -98,6 +102,7 @@ class Analysis::Engine {
   Query query_;
   std::variant<std::unique_ptr<Agenda<float>>, std::unique_ptr<Agenda<double>>> agenda_;
   Ticks ticks_ = 0;
+  Work first_pass_work_ = infinity;
   std::optional<Reason> failure_;
 };
 
@@ -108,6 +113,7 @@ Analysis::~Analysis() = default;
 void Analysis::advance(Work total) { engine_->advance(total); }
 bool Analysis::finished() const { return engine_->finished(); }
 Work Analysis::work() const { return engine_->work(); }
+Work Analysis::first_pass_work() const { return engine_->first_pass_work(); }
 Report Analysis::report() const { return engine_->report(); }
 
 }  // namespace polycert

@@ -28,6 +28,8 @@ class Analysis {
   void advance(Work total);
   [[nodiscard]] bool finished() const;
   [[nodiscard]] Work work() const;
+  /// The work that it took to bound every case once; infinite until then.
+  [[nodiscard]] Work first_pass_work() const;
   [[nodiscard]] Report report() const;
 
   class Engine;

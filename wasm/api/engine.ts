@@ -1,4 +1,4 @@
-import type { LocalProblem, Normalisation, Picture, Problem, VnnlibProblem } from './problem.ts';
+import type { LocalProblem, Normalisation, Picture, Problem, Region, VnnlibProblem } from './problem.ts';
 import type { Arithmetic, ExplanationStep, Method, RadiusReport, Report } from './report.ts';
 
 export interface LayerInfo {
@@ -40,12 +40,14 @@ export interface DenseNetwork {
   layers: { weights: number[][]; bias: number[]; activation?: Activation }[];
 }
 
-/** With neither, `complete` works for a default budget of about ten seconds, and the other methods finish. */
+/** With no budget or timeout, `complete` works for a default budget of about ten seconds, and the other methods finish. */
 export interface Limits {
   /** In work units, which are the same on every machine. */
   budget?: number;
   /** In seconds of analysis. */
   timeout?: number;
+  /** Lowers the budget to the first pass and a brief attack: what there is time for while a slider moves. */
+  glance?: boolean;
 }
 
 export interface Options extends Limits {
@@ -103,6 +105,8 @@ export interface Model {
   start(problem: Problem, options?: Options): Promise<Run<Report>>;
   /** Brackets the region's size: its noise if it has no lighting or geometry, else a factor on their ranges. */
   startRadius(problem: LocalProblem, options?: Options): Promise<Run<RadiusReport>>;
+  /** The problem's region at a size of the kind that `startRadius` brackets. */
+  resize(problem: LocalProblem, size: number): Promise<Region>;
   /** Outputs for inputs laid end to end. `picture` lays out a normalisation's channels, if `info.picture` does not. */
   evaluate(inputs: ArrayLike<number>, normalisation?: Normalisation, picture?: Picture): Promise<Float64Array>;
   /** Every layer's values for one input. */

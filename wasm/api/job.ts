@@ -35,6 +35,7 @@ export class Job<R extends Report = Report> implements Run<R> {
   #disposed = false;
   #work = 0;
   #budget = 0;
+  #glance = false;
   #secondsLeft = 0;
   #advancing: Promise<unknown> = Promise.resolve();
 
@@ -51,7 +52,8 @@ export class Job<R extends Report = Report> implements Run<R> {
     this.#limit(request.limits);
   }
 
-  #limit({ budget, timeout }: Limits): void {
+  #limit({ budget, timeout, glance = false }: Limits): void {
+    this.#glance = glance;
     const endless = timeout !== undefined || this.#settings.method !== 'complete';
     this.#budget = budget ?? (endless ? Number.POSITIVE_INFINITY : this.#work + DEFAULT_BUDGET);
     this.#secondsLeft = timeout ?? Number.POSITIVE_INFINITY;
@@ -67,13 +69,14 @@ export class Job<R extends Report = Report> implements Run<R> {
   }
 
   turn(): Turn {
-    return { job: this.#live, budget: this.#budget, seconds: this.#secondsLeft };
+    return { job: this.#live, budget: this.#budget, glance: this.#glance, seconds: this.#secondsLeft };
   }
 
   record(outcome: TurnResult | Fault): void {
-    const { finished, work, seconds } = unlessFault(outcome);
+    const { finished, work, budget, seconds } = unlessFault(outcome);
     this.#finished = finished;
     this.#work = work;
+    this.#budget = budget;
     this.#secondsLeft -= seconds;
     this.seconds.analysis += seconds;
   }
@@ -116,7 +119,7 @@ export class Job<R extends Report = Report> implements Run<R> {
 
   async #advance(limits: Limits | undefined, { signal, onProgress }: Control<R>): Promise<R> {
     const given = limits && parse(limitsSchema, limits, 'limits');
-    this.#limit(given?.budget === undefined && given?.timeout === undefined ? this.#limits : given);
+    this.#limit(given && Object.values(given).some((limit) => limit !== undefined) ? given : this.#limits);
     let lastProgress = now();
     let bounded = false;
     await this.#scheduler.breathe();

@@ -116,6 +116,11 @@ export class LocalModel implements Model {
     return checked.kind === 'local' ? describeLocal(checked, words, label) : words;
   }
 
+  async resize(problem: LocalProblem, size: number) {
+    const checked = parse(schema.localProblemSchema, problem, 'problem');
+    return this.#native.resize(this.#handleFor(checked), checked, parse(schema.sizeSchema, size, 'size'));
+  }
+
   async refutes(problem: Problem, input: number[]) {
     const checked = parseProblem(problem);
     return this.#native.refutes(this.#handleFor(checked), checked, parse(schema.numbersSchema, input, 'input'));

@@ -1,7 +1,7 @@
 /** The functions that wasm/bindings exports. */
-import type { Activation, Declarations, DenseNetwork, ModelInfo, Options, Preview } from './engine.ts';
+import type { Activation, Declarations, DenseNetwork, Limits, ModelInfo, Options, Preview } from './engine.ts';
 import { EngineCrashError, type Fault, unlessFault } from './errors.ts';
-import type { LocalProblem, Problem, VnnlibProblem } from './problem.ts';
+import type { LocalProblem, Problem, Region, VnnlibProblem } from './problem.ts';
 import type { Bracket, ExplanationStep, Reason, Report } from './report.ts';
 
 interface Handle<Kind> {
@@ -11,7 +11,7 @@ interface Handle<Kind> {
 export type ModelHandle = Handle<'model'>;
 export type JobHandle = Handle<'job'>;
 
-export type Settings = Required<Omit<Options, 'budget' | 'timeout'>>;
+export type Settings = Required<Omit<Options, keyof Limits>>;
 
 /** A report without what only the host knows. */
 export interface Findings extends Omit<Report, 'reason' | 'method' | 'arithmetic' | 'seconds' | 'digest'> {
@@ -23,12 +23,15 @@ export interface Turn {
   job: JobHandle;
   /** The job stops at this much work in all, or when the turn's seconds have passed. */
   budget: number;
+  glance: boolean;
   seconds: number;
 }
 
 export interface TurnResult {
   finished: boolean;
   work: number;
+  /** The turn's, or less once a glance has seen what its first pass took. */
+  budget: number;
   seconds: number;
 }
 
@@ -51,6 +54,7 @@ export interface Native {
   preview(model: ModelHandle, problem: Problem, samples: number, seed: number): Preview;
   /** The whole of a VNN-LIB property, or a local problem's region and the class that it is about. */
   describe(model: ModelHandle, problem: Problem): { words: string; label?: number };
+  resize(model: ModelHandle, problem: LocalProblem, size: number): Region;
   refutes(model: ModelHandle, problem: Problem, input: number[]): boolean;
   declarations(model: ModelHandle, problem: VnnlibProblem): Declarations;
   toVnnlib(model: ModelHandle, problem: LocalProblem): string;

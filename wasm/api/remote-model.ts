@@ -73,6 +73,7 @@ export function remoteModel(channel: Channel, id: Id, info: ModelInfo): Model {
     evaluate: forward('evaluate'),
     trace: forward('trace'),
     preview: forward('preview'),
+    resize: forward('resize'),
     refutes: forward('refutes'),
     describe: forward('describe'),
     declarations: forward('declarations'),

@@ -103,7 +103,13 @@ const limit = z.custom<number>((value) => typeof value === 'number' && value >= 
   error: 'expected zero, a positive number or Infinity',
 });
 
-export const limitsSchema = z.strictObject({ budget: z.optional(limit), timeout: z.optional(limit) });
+export const sizeSchema = z.number().check(z.minimum(0), z.maximum(1e9));
+
+export const limitsSchema = z.strictObject({
+  budget: z.optional(limit),
+  timeout: z.optional(limit),
+  glance: z.optional(z.boolean()),
+});
 
 export const optionsSchema = z.strictObject({
   ...limitsSchema.shape,

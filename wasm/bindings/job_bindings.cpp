@@ -34,6 +34,7 @@ struct Job {
 struct Turn {
   Job* job = nullptr;
   Work budget = 0;
+  bool is_glance = false;
   double seconds_allowed = 0;
   double seconds_used = 0;
 };
@@ -57,6 +58,12 @@ val start_radius(const LoadedModel& loaded, const val& problem, const val& setti
   return object({{"job", Job{loaded, on_scores, options.detail, std::move(search)}}, {"reading", 0}});
 }
 
+/// Half as much again as the first pass is enough for the attack to find most easy counterexamples.
+Work glance_budget(const Job& job) {
+  const auto* analysis = std::get_if<std::shared_ptr<Analysis>>(&job.search);
+  return analysis != nullptr ? (1.5 * (*analysis)->first_pass_work()) + 10 : infinity;
+}
+
 void take(Turn& turn, double deadline) {
   if (turn.job->failure) return;
   const double start = now();
@@ -65,6 +72,7 @@ void take(Turn& turn, double deadline) {
   const auto work = [&](const auto& search) {
     while (!search->finished() && search->work() < turn.budget && time < end) {
       search->advance(std::min(turn.budget, search->work() + work_between_looks));
+      if (turn.is_glance) turn.budget = std::min(turn.budget, glance_budget(*turn.job));
       time = now();
     }
   };
@@ -82,6 +90,7 @@ val advance(const val& requests, double seconds) {
   std::vector<Turn> turns = read_list(requests, [](const val& turn) {
     return Turn{.job = &turn["job"].as<Job&>(),
                 .budget = turn["budget"].as<Work>(),
+                .is_glance = turn["glance"].as<bool>(),
                 .seconds_allowed = turn["seconds"].as<double>()};
   });
   const double deadline = now() + seconds;
@@ -89,7 +98,10 @@ val advance(const val& requests, double seconds) {
   return list(turns, [](const Turn& turn) {
     if (turn.job->failure) return write_fault(turn.job->failure);
     const auto write_result = [&](const auto& search) {
-      return object({{"finished", search->finished()}, {"work", search->work()}, {"seconds", turn.seconds_used}});
+      return object({{"finished", search->finished()},
+                     {"work", search->work()},
+                     {"budget", turn.budget},
+                     {"seconds", turn.seconds_used}});
     };
     return std::visit(write_result, turn.job->search);
   });

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "numeric/overloaded.hpp"
 #include "problem/local_region.hpp"
 #include "problem/properties.hpp"
 
@@ -55,6 +56,26 @@ RegionSpec read_region(const val& region) {
   return spec;
 }
 
+val write_noise(const Noise& noise) {
+  const Overloaded write{
+      [](const LinfNoise& linf) {
+        val result = object({{"kind", "linf"}, {"eps", linf.eps}});
+        if (!linf.mask.empty()) result.set("mask", val::array(linf.mask));
+        return result;
+      },
+      [](const BallNoise& ball) { return object({{"kind", ball.norm == Norm::l1 ? "l1" : "l2"}, {"eps", ball.eps}}); },
+      [](const PixelNoise& some) { return object({{"kind", "l0"}, {"pixels", some.pixels}}); },
+      [](const PatchNoise& patch) {
+        val result = object({{"kind", "patch"}, {"width", patch.width}, {"height", patch.height}});
+        if (patch.at) result.set("at", object({{"x", patch.at->x}, {"y", patch.at->y}}));
+        return result;
+      },
+      [](const BoxNoise& box) {
+        return object({{"kind", "box"}, {"lower", val::array(box.lower)}, {"upper", val::array(box.upper)}});
+      }};
+  return std::visit(write, noise);
+}
+
 Index predicted_class(const LoadedModel& loaded, const LocalInput& input) {
   const LayerId layer = loaded.network().scores;
   const std::vector<float> rounded(input.values.begin(), input.values.end());
@@ -101,6 +122,21 @@ Query read_query(const LoadedModel& loaded, const val& problem) {
   if (!is_local(problem)) return read_vnnlib(problem["text"].as<std::string>(), loaded.network());
   const LocalProblem local = read_local_problem(loaded, problem);
   return local_query(local.input, local.region, local.unsafe, local.label.has_value());
+}
+
+val write_region(const RegionSpec& spec) {
+  val region = val::object();
+  const auto* linf = std::get_if<LinfNoise>(&spec.noise);
+  if (linf == nullptr || linf->eps > 0 || !spec.has_ranges()) region.set("noise", write_noise(spec.noise));
+  for (const KnobInfo& knob : knobs) {
+    const auto& range = spec.ranges[knob.knob];
+    if (!range) continue;
+    const char* group = knob.is_geometric ? "geometry" : "lighting";
+    if (region[group].isUndefined()) region.set(group, val::object());
+    region[group].set(std::string(knob.name), write_range(*range));
+    if (knob.is_geometric && spec.boxes) region[group].set("bounds", "boxes");
+  }
+  return region;
 }
 
 Options read_options(const val& settings) {

@@ -28,6 +28,9 @@ VnnlibProperty read_vnnlib_problem(const LoadedModel& loaded, const val& problem
 /// Of either kind.
 Query read_query(const LoadedModel& loaded, const val& problem);
 
+/// The Problem document's form of `spec`.
+val write_region(const RegionSpec& spec);
+
 Options read_options(const val& settings);
 
 }  // namespace polycert::bindings

@@ -43,6 +43,11 @@ val describe(const LoadedModel& loaded, const val& problem) {
                  {"label", local.label ? val(*local.label) : val::undefined()}});
 }
 
+val resize(const LoadedModel& loaded, const val& problem, double size) {
+  const LocalProblem local = read_local_problem(loaded, problem);
+  return write_region(with_size(local.input, local.region, size));
+}
+
 val refutes(const LoadedModel& loaded, const val& problem, const val& numbers) {
   const Query query = read_query(loaded, problem);
   const std::vector<double> input = read_numbers(numbers);
@@ -110,6 +115,7 @@ val explain_bound(const LoadedModel& loaded, const val& problem, LayerId outer, 
 EMSCRIPTEN_BINDINGS(problem) {
   expose<preview>("preview");
   expose<describe>("describe");
+  expose<resize>("resize");
   expose<refutes>("refutes");
   expose<declarations>("declarations");
   expose<to_vnnlib>("toVnnlib");

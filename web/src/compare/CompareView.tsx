@@ -6,10 +6,11 @@ import type { LocalProblem } from '../../../wasm/api/problem.ts';
 import type { Bracket } from '../../../wasm/api/report.ts';
 import { Button } from '../controls/Button.tsx';
 import { formatBound, formatNumber } from '../controls/format.ts';
+import { useTask } from '../controls/useTask.ts';
 import type { Scale } from '../plots/Axes.tsx';
-import { knobs, rangeOf } from '../region/kinds.ts';
 import { type Size, sizeOf, sizesUpTo } from '../region/size.ts';
 import { describeRegion } from '../region/words.ts';
+import { attempt } from '../state/notices.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { editRegion, localProblem, model, settings } from '../state/workbench.ts';
 import { methodNames } from '../verdict/words.ts';
@@ -51,25 +52,29 @@ function Backdrop({ x, y, bracket, size }: { x: Scale; y: Scale; bracket?: Brack
   );
 }
 
-/** Not every size can be put as a region: the engine stops a range where the picture no longer changes. */
-function meaning(certified: number | null, size: Size, { input }: LocalProblem): string {
-  const region = size.resized(Number(formatBound(certified ?? 0, 'lower')));
-  const ranged = knobs.filter((knob) => rangeOf(region, knob));
-  const isPlain = ranged.every(({ name }) => name === 'rotate') && region.noise?.kind !== 'box';
-  const isWithinTurn = (region.geometry?.rotate ?? []).every((angle) => Math.abs(angle) <= 180);
-  if (certified && isPlain && isWithinTurn) return `It holds with ${describeRegion(region, input)}.`;
-  return `Sizes are the ${size.label === 'ε' ? 'noise’s ε' : size.label.toLowerCase()}.`;
+interface RadiusProps {
+  network: Model;
+  problem: LocalProblem;
+  size: Size;
+  bracket: Bracket;
 }
 
-function RadiusInWords({ bracket, size, problem }: { bracket: Bracket; size: Size; problem: LocalProblem }) {
-  const { certified, falsified } = bracket;
+function RadiusInWords({ network, problem, size, bracket: { certified, falsified } }: RadiusProps) {
+  const { value: region } = useTask(
+    async () => (certified ? network.resize(problem, Number(formatBound(certified, 'lower'))) : undefined),
+    [network, JSON.stringify(size.shape), certified],
+  );
+  const meaning =
+    region && region.noise?.kind !== 'box'
+      ? `It holds with ${describeRegion(region, problem.input)}.`
+      : `Sizes are the ${size.label === 'ε' ? 'noise’s ε' : size.label.toLowerCase()}.`;
   return (
     <p>
       <strong class="numeric">
         {certified === null ? 'No size is certified' : `Certified up to ${formatBound(certified, 'lower')}`}
         {falsified === null ? '; no counterexample found.' : `; falsified at ${formatBound(falsified, 'upper')}.`}
       </strong>{' '}
-      <span class="muted">{meaning(certified, size, problem)}</span>
+      <span class="muted">{meaning}</span>
     </p>
   );
 }
@@ -79,13 +84,18 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
   const size = sizeOf(problem);
   const sizes = sizesUpTo(size, sweepPoints);
   // Moving ε moves along these curves, and does not change them.
-  const shape = JSON.stringify(size.resized(size.most));
+  const shape = JSON.stringify(size.shape);
   const key = [network, problem.input, problem.property, problem.normalisation, settings.value.arithmetic, shape];
   const margins = useMargins(network, problem, size, sizes, key);
   const radius = useRadius(network, problem, [...key, settings.value.method], !margins.pending, rounds);
   const series = seriesFor((method) => margins.value?.[method] ?? []);
   const top = max(series, ({ points }) => max(points, ({ y }) => Math.abs(points[0]?.y ?? y))) || 1;
   const error = margins.error ?? radius.error;
+  const resize = (chosen: number) =>
+    attempt(async () => {
+      const region = await network.resize(problem, chosen);
+      if (localProblem.peek() === problem) editRegion(() => region);
+    });
   return (
     <div class="stack">
       <SizePlot
@@ -97,7 +107,7 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
         yDomain={[-0.6 * top, top]}
         format={formatNumber}
         resting={size.value}
-        onChoose={isLocked('region') ? undefined : (chosen) => editRegion(() => size.resized(chosen))}
+        onChoose={isLocked('region') ? undefined : resize}
         backdrop={(x, y) => <Backdrop x={x} y={y} bracket={radius.value?.bracket} size={size.value} />}
       />
       <section class="stack radius" aria-label="Radius" aria-busy={radius.pending || margins.pending}>
@@ -116,7 +126,7 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
           )}
         </div>
         {error && <p class="problem">{error.message}</p>}
-        {radius.value && <RadiusInWords bracket={radius.value.bracket} size={size} problem={problem} />}
+        {radius.value && <RadiusInWords bracket={radius.value.bracket} {...{ network, problem, size }} />}
       </section>
     </div>
   );

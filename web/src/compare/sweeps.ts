@@ -25,9 +25,10 @@ export function useMargins(
 ): Task<Margins> {
   return useTask<Margins>(async (signal, publish) => {
     let margins: Margins = {};
+    const regions = await Promise.all(sizes.map((each) => network.resize(problem, each)));
+    const problems = regions.map((region) => ({ ...problem, region }));
     for (const { method } of domains.toReversed()) {
       const options = { method, arithmetic: settings.peek().arithmetic, timeout: secondsPerPoint };
-      const problems = sizes.map((each) => ({ ...problem, region: size.resized(each) }));
       let index = 0;
       for await (const result of network.verifyMany(problems, options, signal)) {
         const x = sizes[index++] ?? 0;

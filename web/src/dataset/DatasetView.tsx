@@ -144,10 +144,11 @@ function AgainstSize(question: Question) {
   const sizes = sizesUpTo(size, sweepPoints);
   async function* sweep(signal: AbortSignal): AsyncGenerator<Point> {
     for (const each of sizes) {
+      const region = await question.network.resize(question.problem, each);
       for (const { method } of domains) {
         const results: RowResult[] = [];
         const options = { method, arithmetic: settings.peek().arithmetic };
-        for await (const result of verifyRows(question, size.resized(each), options, signal)) results.push(result);
+        for await (const result of verifyRows(question, region, options, signal)) results.push(result);
         if (signal.aborted) return;
         yield {
           method,
@@ -158,7 +159,7 @@ function AgainstSize(question: Question) {
       }
     }
   }
-  const run = useRun(sweep, [...keyOf(question), regionKey(question.problem, size.resized(size.most))]);
+  const run = useRun(sweep, [...keyOf(question), regionKey(question.problem, size.shape)]);
   const points = run.value ?? [];
   const lines = (value: 'share' | 'seconds') =>
     seriesFor((method) =>

@@ -1,7 +1,7 @@
 import { nice } from 'd3-array';
-import type { LocalProblem, Range, Region } from '../../../wasm/api/problem.ts';
+import type { LocalProblem, Region } from '../../../wasm/api/problem.ts';
 import { galleryEntry } from '../model/gallery.ts';
-import { type EpsNoise, knobs, pixelSpan, rangeOf, withRange } from './kinds.ts';
+import { type EpsNoise, pixelSpan } from './kinds.ts';
 
 /** The one number by which a region grows, in the sense of the engine's radius search. */
 export interface Size {
@@ -10,7 +10,8 @@ export interface Size {
   /** The end of a slider or an axis. */
   most: number;
   whole: boolean;
-  resized(size: number): Region;
+  /** Stays the same while only `value` changes. */
+  shape: Region;
 }
 
 const roundedUp = (value: number) => nice(0, value, 4)[1];
@@ -27,52 +28,29 @@ export function mostEps({ input }: LocalProblem, noise: EpsNoise): number {
   return most;
 }
 
-/** A range grows about its point nearest to `anchor`. */
-function grown([lower, upper]: Range, anchor: number, factor: number): Range {
-  const fixed = Math.min(upper, Math.max(lower, anchor));
-  return factor === 1 ? [lower, upper] : [fixed + factor * (lower - fixed), fixed + factor * (upper - fixed)];
-}
-
-function factorOn(label: string, resized: Size['resized']): Size {
-  return { label: `Factor on the ${label}`, value: 1, most: 3, whole: false, resized };
-}
-
 export function sizeOf(problem: LocalProblem): Size {
-  const { region, input } = problem;
+  const { region } = problem;
   const { noise = { kind: 'linf', eps: 0 } } = region;
-  if (region.lighting || region.geometry) {
-    return factorOn('ranges', (factor) =>
-      knobs.reduce((result, knob) => {
-        const range = rangeOf(region, knob);
-        return range ? withRange(result, knob, grown(range, knob.neutral, factor)) : result;
-      }, region),
-    );
-  }
-  if (noise.kind === 'box') {
-    return factorOn('box', (factor) => {
-      const ranges = input.values.map((value, at) =>
-        grown([noise.lower[at] ?? value, noise.upper[at] ?? value], value, factor),
-      );
-      return { noise: { ...noise, lower: ranges.map(([lower]) => lower), upper: ranges.map(([, upper]) => upper) } };
-    });
-  }
+  const factorOn = (what: string) => ({
+    label: `Factor on the ${what}`,
+    value: 1,
+    most: 3,
+    whole: false,
+    shape: region,
+  });
+  if (region.lighting || region.geometry) return factorOn('ranges');
+  if (noise.kind === 'box') return factorOn('box');
   if (noise.kind === 'l0') {
-    const resized = (pixels: number) => ({ noise: { ...noise, pixels } });
-    return { label: 'Pixels changed', value: noise.pixels, most: Math.max(10, noise.pixels), whole: true, resized };
+    const most = Math.max(10, noise.pixels);
+    const shape = { noise: { ...noise, pixels: most } };
+    return { label: 'Pixels changed', value: noise.pixels, most, whole: true, shape };
   }
   if (noise.kind === 'patch') {
     const value = Math.max(noise.width, noise.height);
-    const { width: across = value, height: down = value } = input.picture ?? {};
-    const resized = (size: number) => {
-      const side = (length: number, room: number) => Math.min(room, Math.ceil((length * size) / value));
-      const [width, height] = [side(noise.width, across), side(noise.height, down)];
-      const at = noise.at && { x: Math.min(noise.at.x, across - width), y: Math.min(noise.at.y, down - height) };
-      return size < 1 ? {} : { noise: { ...noise, width, height, at } };
-    };
-    return { label: 'Side of the sticker', value, most: Math.max(8, value), whole: true, resized };
+    return { label: 'Side of the sticker', value, most: Math.max(8, value), whole: true, shape: region };
   }
-  const resized = (eps: number) => ({ noise: { ...noise, eps } });
-  return { label: 'ε', value: noise.eps, most: mostEps(problem, noise), whole: false, resized };
+  const most = mostEps(problem, noise);
+  return { label: 'ε', value: noise.eps, most, whole: false, shape: { noise: { ...noise, eps: most } } };
 }
 
 /** Sizes from 0 to `most`, closer together near 0, where loose methods give way. */

@@ -38,15 +38,20 @@ export async function forgetModel(sha256: string) {
   await forget(modelKey(sha256));
 }
 
-/** A new version takes the place of the one with its name, so that editing a network does not crowd others out. */
-export async function storeModel(reference: ModelReference, files: ModelFiles) {
+/**
+ * Resolves with whether the model can be found again.
+ * A new version takes the place of the one with its name, so that editing a network does not crowd others out.
+ */
+export async function storeModel(reference: ModelReference, files: ModelFiles): Promise<boolean> {
   const { sha256, name } = reference;
   const stored = await storedModels();
-  if (findByHash(sha256) || stored[0]?.sha256 === sha256 || !(await remember(modelKey(sha256), files))) return;
+  if (findByHash(sha256) || stored[0]?.sha256 === sha256) return true;
   const others = stored.filter((other) => other.sha256 !== sha256);
+  if (others.length === stored.length && !(await remember(modelKey(sha256), files))) return false;
   const kept = others.filter((other) => other.name !== name).slice(0, modelsKept - 1);
   await remember('models', [reference, ...kept]);
   for (const other of others) if (!kept.includes(other)) await forget(modelKey(other.sha256));
+  return true;
 }
 
 /** Looks in the gallery, then in the browser's store. */

@@ -3,26 +3,18 @@ import { crash, discardEngine } from './engine.ts';
 import { loadModel } from './models.ts';
 import { messageOf, notify } from './notices.ts';
 import { activeView } from './selection.ts';
+import { withTabStorage } from './storage.ts';
 import { outcome } from './verification.ts';
 import { requested, submit, type Workbench, workbench } from './workbench.ts';
 
 const markerKey = 'polycert:unfinished';
 const restartsPerDocument = 3;
 
-/** Kept for the tab, and written at once, so that it outlives a tab that the browser kills for its memory. */
-function useMarker<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether this tab's last run ended in a crash, of the engine or of the whole page. */
-export const reloadedAfterCrash = useMarker((storage) => storage.getItem(markerKey) !== null) ?? false;
+export const reloadedAfterCrash = withTabStorage((storage) => storage.getItem(markerKey) !== null) ?? false;
 
 const mark = (unfinished: boolean) =>
-  useMarker((storage) => (unfinished ? storage.setItem(markerKey, '') : storage.removeItem(markerKey)));
+  withTabStorage((storage) => (unfinished ? storage.setItem(markerKey, '') : storage.removeItem(markerKey)));
 
 let suspect = { document: null as Workbench | null, crashes: 0 };
 

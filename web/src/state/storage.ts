@@ -12,6 +12,15 @@ async function ifAvailable<T>(use: (store: UseStore) => Promise<T>): Promise<T |
   }
 }
 
+/** The same for the tab's own storage, which is written at once and outlives a reload or a crash. */
+export function withTabStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
 export const recall = <T>(key: string) => ifAvailable((store) => get<T>(key, store));
 export const forget = (key: string) => ifAvailable((store) => del(key, store));
 

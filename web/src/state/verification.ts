@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
-import type { Run } from '../../../wasm/api/engine.ts';
+import type { Limits, Run } from '../../../wasm/api/engine.ts';
 import type { Report } from '../../../wasm/api/report.ts';
 import { watchForCrash } from './engine.ts';
 import { type Manner, type Request, requested, shown } from './workbench.ts';
@@ -13,9 +13,11 @@ export interface Outcome {
 
 const firstSeconds = 10;
 const furtherSeconds = 60;
-/** How long a drag's next position waits to be shown: for a verdict, and for anything at all. */
-const verdictWaitMs = 16;
-const reportWaitMs = 45;
+/** How long a drag's position waits for its glance. A network whose glances take longer is hardly waited for. */
+const holdMs = 120;
+const briefHoldMs = 30;
+/** How long a position rests before the search begins, which would take the processors from drawing. */
+const restMs = 150;
 
 const waiting: Outcome = { report: null, running: true };
 const result = signal<{ request: Request; outcome: Outcome } | null>(null);
@@ -27,12 +29,13 @@ export const report = computed(() => outcome.value.report);
 /** Runs take turns, so that a burst of edits leaves no backlog in the engine. */
 let turns = Promise.resolve();
 
+let lastGlanceMs = 0;
+
 class Job {
   readonly request: Request;
   /** Whether a drag's position is still waiting to be shown. */
   held: boolean;
   #outcome: Outcome = { report: null, running: false };
-  #impatient = false;
   #run: Run<Report> | undefined;
   #control = new AbortController();
   #ended = false;
@@ -40,19 +43,43 @@ class Job {
   constructor(request: Request) {
     this.request = request;
     this.held = request.dragging === true;
-    if (!this.held) return;
-    setTimeout(() => {
-      this.#impatient = true;
-      this.#publish(this.#outcome);
-    }, verdictWaitMs);
-    setTimeout(() => this.#release(), reportWaitMs);
+  }
+
+  get #options() {
+    const { budget: _, ...options } = this.request.document.options;
+    return { ...options, detail: true };
   }
 
   begin(paused: boolean) {
-    const { limits, document } = this.request;
-    const { budget } = document.options;
+    const { budget } = this.request.document.options;
+    const limits = this.request.limits ?? (budget === undefined ? { timeout: firstSeconds } : { budget });
     if (paused) this.#publish(this.#outcome);
-    else this.advance(limits ?? (budget === undefined ? { timeout: firstSeconds } : { budget }));
+    else if (this.held) void this.#glance(limits);
+    else this.advance(limits);
+  }
+
+  /** One message, sent at once, so that the engine works on this position while the page draws the last. */
+  async #glance(limits: Limits) {
+    const { document, loaded } = this.request;
+    const { signal } = this.#control;
+    this.#outcome = waiting;
+    setTimeout(() => this.#release(), lastGlanceMs < holdMs ? holdMs : briefHoldMs);
+    try {
+      const report = await loaded.model.verify(
+        document.problem,
+        { ...this.#options, ...limits, glance: true },
+        { signal },
+      );
+      if (report.bounds) lastGlanceMs = 1000 * report.seconds.analysis;
+      const goesOn = report.reason === 'budget';
+      this.#publish({ report, running: goesOn });
+      if (!goesOn) return;
+      await new Promise((resolve) => setTimeout(resolve, restMs));
+      if (signal.aborted) this.#publish({ report: { ...report, reason: 'cancelled' }, running: false });
+      else this.advance(limits);
+    } catch (error) {
+      this.#fail(error as Error);
+    }
   }
 
   advance(limits: Manner['limits']) {
@@ -62,15 +89,12 @@ class Job {
     turns = turns.then(async () => {
       if (this.#ended) return;
       const { document, loaded } = this.request;
-      const { budget: _, ...options } = document.options;
       try {
-        this.#run ??= await loaded.model.start(document.problem, { ...options, detail: true });
+        this.#run ??= await loaded.model.start(document.problem, this.#options);
         const onProgress = (report: Report) => this.#publish({ report, running: true });
         this.#publish({ report: await this.#run.advance(limits, { signal, onProgress }), running: false });
-      } catch (thrown) {
-        const error = thrown as Error;
-        this.#publish({ report: null, running: false, error });
-        if (!this.#ended) watchForCrash(error);
+      } catch (error) {
+        this.#fail(error as Error);
       }
     });
   }
@@ -86,11 +110,16 @@ class Job {
     turns = turns.then(() => this.#run?.dispose()).catch(() => undefined);
   }
 
+  #fail(error: Error) {
+    this.#publish({ report: null, running: false, error });
+    if (!this.#ended) watchForCrash(error);
+  }
+
   #publish(outcome: Outcome) {
     if (this.#ended) return;
     this.#outcome = outcome;
-    if (!this.held) result.value = { request: this.request, outcome };
-    else if (!outcome.running || (outcome.report && this.#impatient)) this.#release();
+    if (this.held) this.#release();
+    else result.value = { request: this.request, outcome };
   }
 
   #release() {
