@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { InputOptions, OutputChunk } from 'rolldown';
 import { buildFolder, buildTargets } from './cmake.ts';
 import { exclusively } from './lock.ts';
@@ -33,6 +33,9 @@ const startUpChunks = [
   { name: 'command', test: /cli[\\/](?:session|files|models|options|output)/ },
 ];
 
+/** A picture decoder's WebAssembly, which the source finds in its package. */
+const decoderPath = /(?<=")\.\.\/\.\.\/(node_modules\/[^"]+\.wasm)(?=")/g;
+
 async function bundle(options: InputOptions, groups: typeof startUpChunks = []): Promise<OutputChunk[]> {
   const { rolldown } = await import('rolldown');
   const build = await rolldown({ cwd: root, external: /^#engine\//, ...options });
@@ -47,7 +50,11 @@ async function bundle(options: InputOptions, groups: typeof startUpChunks = []):
   const chunks = output.filter((file) => file.type === 'chunk').sort((a, b) => Number(a.isEntry) - Number(b.isEntry));
   for (const { fileName, code } of chunks) {
     const mode = code.startsWith('#!') ? 0o755 : 0o644;
-    await publish(fileName, code.replace('"./worker.ts"', '"./worker.js"'), mode);
+    for (const [, path = ''] of code.matchAll(decoderPath)) {
+      await publish(join('decoders', basename(path)), await readFile(join(root, path)));
+    }
+    const relocated = code.replace(decoderPath, (path) => `./decoders/${basename(path)}`);
+    await publish(fileName, relocated.replace('"./worker.ts"', '"./worker.js"'), mode);
   }
   return chunks;
 }
@@ -93,7 +100,7 @@ export async function buildAll(): Promise<void> {
   await buildPage();
   const included = [...chunks.flatMap((chunk) => chunk.moduleIds), join(root, 'node_modules', 'protozero')];
   await publish('NOTICES.md', await writeNotices(included));
-  const current = [...chunks.map((chunk) => chunk.fileName), 'NOTICES.md', 'engine', 'web'];
+  const current = [...chunks.map((chunk) => chunk.fileName), 'NOTICES.md', 'decoders', 'engine', 'web'];
   for (const name of await readdir(dist)) {
     if (!current.includes(name)) await rm(join(dist, name), { recursive: true });
   }

@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import jpeg from 'jpeg-js';
 import { build, createServer, preview } from 'vite';
 import { root } from '../../scripts/programs.ts';
 import { endless, toyOnnx, toyVnnlib, twins } from './examples.ts';
@@ -39,6 +40,12 @@ test.afterAll(() => rmSync(project, { recursive: true, force: true }));
 test('the command verifies', () => {
   const output = run('npx', ['--no', 'polycert', 'verify', 'toy.vnnlib', '--network', 'toy.onnx', '--json']);
   expect(JSON.parse(output).verdict).toBe('certified');
+});
+
+test('the command finds its JPEG decoder', () => {
+  write('white.jpg', jpeg.encode({ width: 2, height: 1, data: Buffer.alloc(8, 255) }).data);
+  const output = run('node_modules/.bin/polycert', ['inspect', 'toy.onnx', '--input', 'white.jpg', '--json']);
+  expect(JSON.parse(output).prediction.output).toEqual([5, 2]);
 });
 
 test('the command serves the page, which reaches a verdict', async ({ browser }) => {

@@ -10,6 +10,12 @@ const bytes = ({ rows }) => rows[0].map((value) => Math.round(value * 255));
 const exifBlock = (orientation) => `4d4d002a0000000800010112000300000001000${orientation}000000000000`;
 const square = pictures(2, 2);
 
+function turnedPng(plain, orientation) {
+  const chunk = Buffer.from(`0000001a65584966${exifBlock(orientation)}00000000`, 'hex');
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return Buffer.concat([plain.subarray(0, 33), chunk, plain.subarray(33)]);
+}
+
 describe('a picture is 0..1 and clipped, however it is spelled', () => {
   test.each(
     Object.entries({
@@ -145,12 +151,39 @@ test.each([
   expect([0, width - 1, 512 - width, 511].map((corner) => Math.round(levels[corner] / 80))).toEqual(quarters);
 });
 
+describe('a large JPEG, which is decoded at a reduced scale,', () => {
+  // The sides are no multiples of 8, so the last blocks are partly outside the picture.
+  const [width, height] = [403, 301];
+  const level = (x, y, colour) => 128 + 60 * Math.sin(x / 23 + colour) + 60 * Math.cos(y / 17 - x / 61);
+  const data = Buffer.alloc(width * height * 4).map((_, at) =>
+    at % 4 === 3 ? 255 : level((at >> 2) % width, Math.floor(at / 4 / width), at % 4),
+  );
+  const plain = jpeg.encode({ width, height, data }, 100).data;
+
+  test.each([1, 3, 6, 8])('gives the levels of the whole picture, with orientation %i and a crop', async (tag) => {
+    const exif = Buffer.from(`ffe10022457869660000${exifBlock(tag)}`, 'hex');
+    const photograph = Buffer.concat([plain.subarray(0, 2), exif, plain.subarray(2)]);
+    const options = { crop: { x: 35, y: 21, width: 250, height: 270 }, fit: 'stretch' };
+    const reduced = bytes(await read(photograph, pictures(5, 5, 3), options));
+    const whole = bytes(await read(turnedPng(png(width, height, 4, data), tag), pictures(5, 5, 3), options));
+    expect(Math.max(...reduced.map((value, at) => Math.abs(value - whole[at])))).toBeLessThanOrEqual(1);
+  });
+
+  test('is refused if a stretch of it is lost, but not for stray bytes between its parts', async () => {
+    const fitted = async (...parts) => bytes(await read(Buffer.concat(parts), square, { fit: 'crop' }));
+    await expect(fitted(plain.subarray(0, 2000), plain.subarray(9000))).rejects.toThrow(/damaged \(Corrupt JPEG data/);
+    expect(await fitted(plain.subarray(0, -2), Buffer.alloc(40), plain.subarray(-2))).toEqual(await fitted(plain));
+  });
+
+  test('is refused before decoding if it declares too many pixels', async () => {
+    const huge = Buffer.from(plain);
+    huge.writeUInt32BE(0x7fff7fff, huge.indexOf('ffc00011', 0, 'hex') + 5);
+    await expect(read(huge, square)).rejects.toThrow(/32767×32767 pixels, more than the limit/);
+  });
+});
+
 test('a PNG with an orientation is turned upright too', async () => {
-  const plain = png(2, 2, 1, [10, 20, 30, 40]);
-  const chunk = Buffer.from(`0000001a65584966${exifBlock(6)}00000000`, 'hex');
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  const turned = Buffer.concat([plain.subarray(0, 33), chunk, plain.subarray(33)]);
-  expect(bytes(await read(turned, square))).toEqual([30, 10, 40, 20]);
+  expect(bytes(await read(turnedPng(png(2, 2, 1, [10, 20, 30, 40]), 6), square))).toEqual([30, 10, 40, 20]);
 });
 
 test('a small PNG that declares a huge picture is refused', async () => {

@@ -1,3 +1,6 @@
+import jpeg from 'jpeg-js';
+import { readInputs } from '../../wasm/inputs/index.ts';
+import { pictures } from '../inputs/targets.ts';
 import { digitBytes, digitPng, digitsCsv, expect, file, png, test } from './fixtures.ts';
 
 test('a drawing in a corner is scaled and centred as MNIST’s digits are', async ({ bench }) => {
@@ -34,6 +37,13 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
   await bench.button('Close').click();
   await expect(bench.region('Input')).toContainText(/cropped to 28×28 at 0,0.*inverted/);
   expect((await bench.exportJson('Problem')).input.values).toEqual(ink.map((level) => level / 255));
+
+  const data = Buffer.alloc(400 * 400 * 4).map((_, at) => (at * at) % 251);
+  const camera = file('camera.jpg', jpeg.encode({ width: 400, height: 400, data }).data);
+  await bench.drop([camera]);
+  await expect(bench.region('Input')).toContainText('resized from 400×400');
+  const inNode = await readInputs(camera, pictures(28, 28));
+  expect((await bench.exportJson('Problem')).input.values).toEqual(inNode.example(0).input.values);
 });
 
 test('normalisation and class names are stated, applied and checked', async ({ bench, page }) => {

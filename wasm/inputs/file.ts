@@ -43,11 +43,14 @@ export async function naming<T>(name: string, read: () => T | Promise<T>): Promi
   }
 }
 
+export const damaged = (format: string, detail?: string) =>
+  new InputError(`cannot be read as ${format}; it may be cut short or damaged${detail ? ` (${detail})` : ''}`);
+
 /** Runs a library's decoder, whose failure is the file's fault. */
 export function decoding<T>(format: string, decode: () => T): T {
   try {
     return decode();
   } catch (error) {
-    throw new InputError(`cannot be read as ${format}; it may be cut short or damaged (${(error as Error).message})`);
+    throw damaged(format, (error as Error).message);
   }
 }

@@ -4,13 +4,12 @@ import { InputError } from '../api/errors.ts';
 import type { Dataset, InputFile, ReadOptions, Samples, Target } from './dataset.ts';
 import { hasSignature, naming, readText, unzip } from './file.ts';
 import { isCifar, isIdx, readCifar, readIdx } from './idx.ts';
-import { fitRaster } from './photograph.ts';
+import { fitPhotograph } from './photograph.ts';
 import { preprocess } from './preprocess.ts';
 import { splitTensor } from './tensor.ts';
 
 export { AmbiguousInput, type Choice } from './ambiguity.ts';
 export type { Dataset, Example, InputFile, Layout, PictureSize, ReadOptions, Rectangle, Target } from './dataset.ts';
-export { fitPixels } from './photograph.ts';
 
 const AS_PICTURE = 'save it as PNG or JPEG';
 /** Files that people may well bring, by signature and its offset, with what to do about each. */
@@ -62,8 +61,8 @@ export function readInputs(
       naming(labelsFile.name, async () => (await import('./lists.ts')).readLabels(labelsFile, count, target, options));
     const isPng = hasSignature(bytes, '\x89PNG');
     if (isPng || hasSignature(bytes, '\xff\xd8\xff')) {
-      const decode = isPng ? (await import('./png.ts')).readPng : (await import('./jpeg.ts')).readJpeg;
-      return fitRaster(isPng ? 'png' : 'jpeg', await decode(bytes), target, options, await labelsFor(1));
+      const read = isPng ? (await import('./png.ts')).readPng : (await import('./jpeg.ts')).readJpeg;
+      return fitPhotograph(await read(bytes), target, options, await labelsFor(1));
     }
     const [format, samples] = await readSamples({ name: file.name, bytes }, target, options);
     return preprocess(

@@ -3,8 +3,11 @@
 import { InputError } from '../api/errors.ts';
 import { AmbiguousInput } from './ambiguity.ts';
 import type { Dataset, PictureSize, ReadOptions, Rectangle, Target } from './dataset.ts';
+import { storedPart, turnSize } from './orientation.ts';
 import { preprocess } from './preprocess.ts';
-import { countColours, hasAlpha, type Raster, resample } from './raster.ts';
+import { checkPixelCount, flatten, isOpaque, type Photograph, type Raster, resample, type Size } from './raster.ts';
+
+type Background = NonNullable<ReadOptions['background']>;
 
 /** ITU-R 601, as Pillow and OpenCV grey a picture. */
 const LUMA = [0.299, 0.587, 0.114] as const;
@@ -12,9 +15,10 @@ const LUMA = [0.299, 0.587, 0.114] as const;
 const LIGHT_DRAWING = 0.75;
 /** Shapes this alike differ by rounding only. */
 const SAME_SHAPE = 0.02;
+/** With this many decoded pixels across each of the network's, decoding more changes few of them, and those little. */
+const LEAST_OVERSAMPLING = 6;
 
-function wantedSize(raster: Raster, target: Target, options: ReadOptions): PictureSize {
-  const { width, height } = raster;
+function wantedSize({ width, height }: Size, target: Target, options: ReadOptions): PictureSize {
   const channels = target.inputSize / (width * height);
   const size = options.picture ?? target.picture ?? ([1, 3].includes(channels) ? { width, height, channels } : null);
   if (!size) {
@@ -28,7 +32,7 @@ function wantedSize(raster: Raster, target: Target, options: ReadOptions): Pictu
   return { width: size.width, height: size.height, channels: size.channels };
 }
 
-function checkedCrop({ width, height }: Raster, crop: Rectangle = { x: 0, y: 0, width, height }): Rectangle {
+function checkedCrop({ width, height }: Size, crop: Rectangle = { x: 0, y: 0, width, height }): Rectangle {
   const whole = Object.values(crop).every((value) => Number.isInteger(value) && value >= 0);
   if (whole && crop.width * crop.height > 0 && crop.x + crop.width <= width && crop.y + crop.height <= height) {
     return crop;
@@ -39,7 +43,7 @@ function checkedCrop({ width, height }: Raster, crop: Rectangle = { x: 0, y: 0, 
 }
 
 /** The largest rectangle shaped like `shape` in the middle of `frame`. */
-function centred(shape: { width: number; height: number }, frame: Rectangle): Rectangle {
+function centred(shape: Size, frame: Rectangle): Rectangle {
   const zoom = Math.min(frame.width / shape.width, frame.height / shape.height);
   const width = Math.max(1, Math.round(shape.width * zoom));
   const height = Math.max(1, Math.round(shape.height * zoom));
@@ -59,11 +63,9 @@ function chooseFit(part: Rectangle, size: PictureSize, options: ReadOptions): Re
   );
 }
 
-/** Null for an opaque picture; else the background on which what is visible shows. */
-function contrastingBackground(raster: Raster): 'white' | 'black' | null {
-  if (!hasAlpha(raster)) return null;
-  const { data, channels, white } = raster;
-  const green = countColours(raster) >> 1;
+/** The background on which what is visible of a transparent picture shows. */
+function contrastingBackground({ data, channels, white }: Raster): Background {
+  const green = channels < 3 ? 0 : 1;
   let visible = 0;
   let light = 0;
   for (let at = 0; at < data.length; at += channels) {
@@ -71,58 +73,63 @@ function contrastingBackground(raster: Raster): 'white' | 'black' | null {
     visible += opacity;
     light += (opacity * (data[at + green] as number)) / white;
   }
-  if (visible === raster.width * raster.height) return null;
   return light > LIGHT_DRAWING * visible ? 'black' : 'white';
 }
 
-/** Draws `picture` at `place` on a background, in the network's colours, as whole levels up to `white`. */
-function compose(picture: Raster, place: Rectangle, size: PictureSize, background: number, white: number): number[] {
-  const values = new Array<number>(size.width * size.height * size.channels).fill(background * white);
-  for (let pixel = 0; pixel < place.width * place.height; pixel++) {
-    const level = (colour: number) => picture.data[pixel * picture.channels + (colour % picture.channels)] as number;
-    const to = (place.y + Math.floor(pixel / place.width)) * size.width + place.x + (pixel % place.width);
-    for (let channel = 0; channel < size.channels; channel++) {
-      const value = size.channels === 3 ? level(channel) : LUMA[0] * level(0) + LUMA[1] * level(1) + LUMA[2] * level(2);
-      values[to * size.channels + channel] = Math.round((value * white) / picture.white);
-    }
-  }
-  return values;
+/** A part of the upright picture at a new size. Only that is turned, never the whole. */
+function develop(photograph: Photograph, part: Rectangle, size: Size, background?: Background) {
+  const { orientation } = photograph;
+  const raster = photograph.decode(Math.min(part.width / size.width, part.height / size.height) / LEAST_OVERSAMPLING);
+  const behind = isOpaque(raster) ? undefined : (background ?? contrastingBackground(raster));
+  if (behind) flatten(raster, behind === 'white' ? raster.white : 0);
+  const { shrunk, channels } = raster;
+  const { x, y, width, height } = storedPart(part, photograph, orientation);
+  const decodedPart = { x: x / shrunk, y: y / shrunk, width: width / shrunk, height: height / shrunk };
+  const stored = turnSize(size, orientation);
+  const white = Math.max(raster.white, 255);
+  const levels = resample(raster, decodedPart, stored).map((level) => level * (white / raster.white));
+  const colourAt = (across: number, down: number) => {
+    const pixel = storedPart({ x: across, y: down, width: 1, height: 1 }, stored, orientation);
+    const at = channels * (pixel.y * stored.width + pixel.x);
+    return LUMA.map((_, colour) => levels[channels < 3 ? at : at + colour] as number);
+  };
+  return { colourAt, white, behind };
 }
 
-export function fitRaster(
-  format: 'png' | 'jpeg',
-  raster: Raster,
+const luma = (colour: number[]) => LUMA.reduce((sum, share, at) => sum + share * (colour[at] as number), 0);
+
+export function fitPhotograph(
+  photograph: Photograph,
   target: Target,
   options: ReadOptions,
   labels?: number[],
 ): Dataset {
-  const size = wantedSize(raster, target, options);
-  const crop = checkedCrop(raster, options.crop);
+  const original = turnSize(photograph, photograph.orientation);
+  checkPixelCount(original);
+  const size = wantedSize(original, target, options);
+  const crop = checkedCrop(original, options.crop);
   const fit = chooseFit(crop, size, options);
   const frame = { x: 0, y: 0, width: size.width, height: size.height };
   const part = fit === 'crop' ? centred(size, crop) : crop;
   const place = fit === 'pad' ? centred(crop, frame) : frame;
-  const behind = contrastingBackground(raster);
-  const background =
-    options.background ?? behind ?? ((raster.data[0] as number) > raster.white / 2 ? 'white' : 'black');
-  const level = background === 'white' ? 1 : 0;
-  const white = Math.max(raster.white, 255);
-  const values = compose(
-    resample(raster, part, place.width, place.height, level * raster.white),
-    place,
-    size,
-    level,
-    white,
-  );
+  const { colourAt, white, behind } = develop(photograph, part, place, options.background);
+  const background = options.background ?? behind ?? (luma(colourAt(0, 0)) > white / 2 ? 'white' : 'black');
+  const values = new Uint16Array(size.width * size.height * size.channels).fill(background === 'white' ? white : 0);
+  for (let y = 0; y < place.height; y++) {
+    for (let x = 0; x < place.width; x++) {
+      const levels = size.channels === 3 ? colourAt(x, y) : [luma(colourAt(x, y))];
+      values.set(levels.map(Math.round), ((place.y + y) * size.width + place.x + x) * size.channels);
+    }
+  }
 
   const steps = [
-    part.width * part.height < raster.width * raster.height &&
+    part.width * part.height < original.width * original.height &&
       `cropped to ${part.width}×${part.height} at ${part.x},${part.y}`,
     (part.width !== place.width || part.height !== place.height) &&
       `resized from ${part.width}×${part.height} to ${place.width}×${place.height}`,
     fit === 'pad' && `padded with ${background}`,
-    behind !== null && `transparency shown as ${background}`,
-    countColours(raster) > size.channels && 'turned grey',
+    behind !== undefined && `transparency shown as ${background}`,
+    photograph.isColour && size.channels === 1 && 'turned grey',
   ];
   const samples = {
     count: 1,
@@ -134,16 +141,7 @@ export function fitRaster(
     preprocessing: steps.filter((step) => step !== false),
   };
   return {
-    ...preprocess(format, samples, target, { ...options, picture: size, fileLayout: undefined }),
-    original: { width: raster.width, height: raster.height },
+    ...preprocess(photograph.format, samples, target, { ...options, picture: size, fileLayout: undefined }),
+    original,
   };
-}
-
-/** For a canvas's `ImageData`. */
-export function fitPixels(
-  { width, height, data }: { width: number; height: number; data: ArrayLike<number> },
-  target: Target,
-  options: ReadOptions = {},
-): Dataset {
-  return fitRaster('png', { width, height, channels: 4, white: 255, data }, target, options);
 }

@@ -1,7 +1,11 @@
 import { convertIndexedToRgb, type DecodedPng, decode } from 'fast-png';
 import { InputError } from '../api/errors.ts';
-import { decoding, hasSignature } from './file.ts';
-import { checkPixelCount, type Raster } from './raster.ts';
+import { damaged, decoding, hasSignature } from './file.ts';
+import { asJpegHeader, readOrientation } from './orientation.ts';
+import type { Photograph, Raster } from './raster.ts';
+
+const HEADER_BYTES = 33;
+const COLOUR_BIT = 2;
 
 /** Grey levels of under eight bits, which are packed with each row starting on a byte. */
 function unpackGreys({ data, width, height, depth }: DecodedPng): Uint8Array {
@@ -47,17 +51,19 @@ function findChunk(bytes: Uint8Array, name: string): Uint8Array | undefined {
   return undefined;
 }
 
-export async function readPng(bytes: Uint8Array): Promise<Raster> {
+export async function readPng(bytes: Uint8Array): Promise<Photograph> {
+  if (bytes.length < HEADER_BYTES) throw damaged('PNG');
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (bytes.length > 28) {
-    checkPixelCount(header.getUint32(16), header.getUint32(20));
-    if (header.getUint8(24) < 8 && header.getUint8(28) !== 0) {
-      throw new InputError('an interlaced PNG of under 8 bits is not supported; save it without interlacing');
-    }
+  if (header.getUint8(24) < 8 && header.getUint8(28) !== 0) {
+    throw new InputError('an interlaced PNG of under 8 bits is not supported; save it without interlacing');
   }
-  const raster = decoding('PNG', () => toRaster(decode(bytes, { checkCrc: true })));
   const exif = findChunk(bytes, 'eXIf');
-  if (!exif) return raster;
-  const { asJpegHeader, turnUpright } = await import('./orientation.ts');
-  return turnUpright(raster, asJpegHeader(exif));
+  return {
+    format: 'png',
+    width: header.getUint32(16),
+    height: header.getUint32(20),
+    isColour: (header.getUint8(25) & COLOUR_BIT) !== 0,
+    orientation: exif ? await readOrientation(asJpegHeader(exif)) : 1,
+    decode: () => ({ ...decoding('PNG', () => toRaster(decode(bytes, { checkCrc: true }))), shrunk: 1 }),
+  };
 }

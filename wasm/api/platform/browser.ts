@@ -25,6 +25,13 @@ export async function gunzip(bytes: Uint8Array, limit: number): Promise<Uint8Arr
   return null;
 }
 
+/** A file that is shipped with the program. */
+export async function readAsset(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be loaded (HTTP ${response.status})`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 /** Lets waiting events run. Unlike a timer, a message is not delayed, even in a hidden tab. */
 export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();

@@ -16,4 +16,6 @@ export const gunzip: typeof browser.gunzip = async (bytes, limit) => {
   }
 };
 
+export const readAsset: typeof browser.readAsset = async (url) => builtin('node:fs').readFileSync(url);
+
 export const nextTask: typeof browser.nextTask = () => new Promise(setImmediate);
