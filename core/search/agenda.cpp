@@ -127,6 +127,7 @@ template <class T>
 Report Agenda<T>::report() const {
   Report report = first_case_;
   Standing all = closed_;
+  report.cases = static_cast<Index>(request_.query->cases.size());
   report.partition = cells_;
   for (const Queue& queue : queues_) {
     for (const auto& part : queue) {

@@ -52,6 +52,7 @@ struct Report {
   std::uint64_t subproblems = 0;
   double settled = 0;  ///< The share of the search that is done, from 0 to 1.
 
+  Index cases = 1;
   std::vector<LayerReport> layers;    ///< Of the first case, one per layer of the network.
   std::vector<double> influence;      ///< Per input, the margin that its range costs the weakest constraint.
   std::vector<Parameter> parameters;  ///< The first region's.

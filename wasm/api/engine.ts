@@ -12,6 +12,8 @@ export interface LayerInfo {
   parameters: number;
   /** The first neuron's function, for an activation. */
   activation?: Activation;
+  /** Each neuron's, where they differ, as in a PRelu. */
+  activations?: Activation[];
 }
 
 export interface Activation {

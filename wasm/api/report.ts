@@ -28,6 +28,8 @@ export interface Cell {
 }
 
 export interface Detail {
+  /** How many input regions the problem has. `layers`, `influence` and the report's `margins` are the first's. */
+  cases: number;
   /** One per layer of the model; layer 0 is the region's enclosing box, before normalisation. */
   layers: LayerBounds[];
   /** Per input, the margin that its range costs the weakest constraint. */

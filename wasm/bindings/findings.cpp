@@ -68,7 +68,8 @@ val write_detail(const Report& report) {
                    {"ranges", list(cell.ranges, write_range)},
                    {"verdict", write_verdict(cell.verdict)}});
   };
-  return object({{"layers", list(report.layers, write_layer)},
+  return object({{"cases", report.cases},
+                 {"layers", list(report.layers, write_layer)},
                  {"influence", float64_array(report.influence)},
                  {"parameters", list(report.parameters, write_parameter)},
                  {"partition", list(report.partition, write_cell)}});

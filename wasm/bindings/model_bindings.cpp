@@ -72,6 +72,7 @@ val write_layer(const Layer& layer) {
                        {"parameters", parameter_count(layer)}});
   if (const auto* elementwise = std::get_if<Elementwise>(&layer.operation)) {
     result.set("activation", write_activation(elementwise->function(0)));
+    if (elementwise->functions.size() > 1) result.set("activations", list(elementwise->functions, write_activation));
   }
   return result;
 }

@@ -8,12 +8,17 @@ export function formatNumber(value: number, digits = 3): string {
   return (value < 0 ? `-${text}` : text).replaceAll('-', '−');
 }
 
+/** Making one takes far longer than using it. */
+const boundFormats: Record<string, Intl.NumberFormat> = {};
+
 /** For a proved bound: shortened in the direction that keeps it true. */
 export function formatBound(value: number, side: 'lower' | 'upper', digits = 4): string {
   const roundingMode = side === 'lower' ? 'floor' : 'ceil';
   const options = { maximumSignificantDigits: digits, roundingMode, useGrouping: false } as const;
   if (!Number.isFinite(value)) return formatNumber(value);
-  return formatNumber(Number(value.toLocaleString('en', options)), digits);
+  const format = boundFormats[side + digits] ?? new Intl.NumberFormat('en', options);
+  boundFormats[side + digits] = format;
+  return formatNumber(Number(format.format(value)), digits);
 }
 
 export function formatCount(count: number, noun: string, plural = `${noun}s`): string {

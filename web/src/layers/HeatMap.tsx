@@ -1,7 +1,7 @@
 import { max } from 'd3-array';
 import { useRef, useState } from 'preact/hooks';
 import { Pager } from '../controls/Pager.tsx';
-import { HeatLegend, HeatSquares, type Square } from '../plots/Heat.tsx';
+import { HeatLegend, HeatSquares, type Square, squarePath } from '../plots/Heat.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
 import { selectedNeuron } from '../state/selection.ts';
@@ -35,7 +35,8 @@ function arrange({ columns, rows }: Tile, tiles: number, width: number) {
     );
   let across = 1;
   for (let tried = 2; tried <= tiles; tried++) if (sideWith(tried) > sideWith(across)) across = tried;
-  const side = sideWith(across);
+  // Whole units, so that crisp squares come out alike.
+  const side = Math.floor(sideWith(across)) || sideWith(across);
   const area = columns * rows;
   return {
     side,
@@ -103,21 +104,22 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
           const { side, place, ...layout } = arrange(tile, Math.ceil(shares.length / area), width);
           locate.current = layout.locate;
           const size = side >= 6 ? side - 1 : side;
+          const dot = Math.max(1, Math.round(side / 4));
+          const inset = (size - dot) / 2;
           let dots = '';
           for (let item = 0; item < shares.length; item++) {
-            if (isUnstable(own, first + item))
-              dots += `M${(place(item).x + size / 2).toFixed(1)} ${(place(item).y + size / 2).toFixed(1)}h0`;
+            if (isUnstable(own, first + item)) dots += squarePath(place(item), dot);
           }
           return (
             <>
               <HeatSquares shares={shares} place={place} side={side} />
-              <path d={dots} stroke="var(--text)" stroke-width={Math.max(1.2, side / 4)} stroke-linecap="round" />
+              <path d={dots} transform={`translate(${inset} ${inset})`} shape-rendering="crispEdges" />
               <rect class="marker" {...place(neuron - first)} width={size} height={size} />
               <rect class="marker" {...place(current)} width={size} height={size} stroke-dasharray="2 2" />
               <HeatLegend x={0} y={mapHeight + 12} most={most} />
               {own.relaxations && (
                 <g class="axis" transform={`translate(146 ${mapHeight + 17})`}>
-                  <circle r={2.5} fill="var(--text)" />
+                  <rect x={-2} y={-2} width={4} height={4} fill="var(--text)" />
                   <text x={8} dy="0.33em">
                     unstable
                   </text>

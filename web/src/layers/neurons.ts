@@ -20,7 +20,11 @@ export interface NeuronProps {
 export const layerTitle = (info: ModelInfo, layer: number) =>
   layer === 0 ? 'Input' : `Layer ${layer} (${info.layers[layer]?.type})`;
 
-export const widths = ({ lower, upper }: LayerBounds) => upper.map((bound, neuron) => bound - (lower[neuron] ?? 0));
+export function widths({ lower, upper }: LayerBounds): Float64Array {
+  const result = upper.slice();
+  for (let neuron = 0; neuron < result.length; neuron++) result[neuron] = (upper[neuron] ?? 0) - (lower[neuron] ?? 0);
+  return result;
+}
 
 export function boundsOf(layer: LayerBounds | undefined, neuron: number): Range {
   return [layer?.lower[neuron] ?? -Infinity, layer?.upper[neuron] ?? Infinity];

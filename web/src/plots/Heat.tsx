@@ -15,19 +15,23 @@ interface Props {
   colour?: string;
 }
 
-export const squarePath = ({ x, y }: Square, side: number) =>
-  `M${x.toFixed(1)} ${y.toFixed(1)}h${side}v${side}h${-side}z`;
+const tenths = (length: number) => Math.round(10 * length) / 10;
 
-/** Thousands of squares as one path for each shade, which is quick to redraw and small to export. */
+export const squarePath = ({ x, y }: Square, side: number) => `M${tenths(x)} ${tenths(y)}h${side}v${side}h${-side}z`;
+
+/**
+ * Thousands of squares as one path for each shade, which is quick to redraw and small to export.
+ * Smoothing the edges of so long a path would take a tenth of a second.
+ */
 export function HeatSquares({ shares, place, side, colour = 'var(--accent)' }: Props) {
   const paths = new Array<string>(shades + 1).fill('');
-  const drawn = Number((side >= 6 ? side - 1 : side).toFixed(1));
+  const drawn = Math.ceil(10 * (side >= 6 ? side - 1 : side)) / 10;
   for (let item = 0; item < shares.length; item++) {
     const shade = Math.ceil(shades * Math.min(1, Math.max(0, shares[item] || 0)) - 1e-3);
     paths[Math.abs(shade)] += squarePath(place(item), drawn);
   }
   return (
-    <>
+    <g shape-rendering="crispEdges">
       {paths.map((path, shade) => (
         <path
           key={shade}
@@ -36,7 +40,7 @@ export function HeatSquares({ shares, place, side, colour = 'var(--accent)' }: P
           fill-opacity={shade === 0 ? 1 : 0.06 + (0.94 * shade) / shades}
         />
       ))}
-    </>
+    </g>
   );
 }
 
