@@ -46,6 +46,14 @@ describe('the worked example', () => {
     expect(steps.at(-1).terms.every((term) => term.layer === 0)).toBe(true);
   });
 
+  test('is bounded under other lower slopes', async () => {
+    const expression = [toyProblem, toy.info.outputLayer, [1, -1], deeppoly];
+    // x5 + x6 + 1 >= x3 + x4 / 2 + 1 = 1.5 x1 + 0.5 x2 + 1.
+    const bounds = await toy.trySlopes(...expression, [[1, 0.5, 1, 0], [], [0, 0, 1, 1]]);
+    expect(bounds).toEqual([-1, 1, 1].map((bound) => expect.closeTo(bound, 3)));
+    expect((await toy.explain(...expression, [1, 0.5, 1, 0])).at(-1).bound).toBe(bounds[0]);
+  });
+
   test('survives being written out and read back', async () => {
     const copy = await engine.load(await engine.writeOnnx(await toy.toDense()));
     expect(await copy.evaluate([0.5, -0.25, 1, 1])).toEqual(await toy.evaluate([0.5, -0.25, 1, 1]));
@@ -165,6 +173,8 @@ describe('bad input is an InputError that names the cause, and the engine goes o
     ['an unknown method', verify({}, { method: 'crown' }), /options\.method: .*deeppoly/],
     ['a negative timeout', verify({}, { timeout: -1 }), /options\.timeout/],
     ['a layer that is not there', () => toy.explain(toyProblem, 99, [1]), /no layer 99/],
+    ['too few slopes', () => toy.explain(toyProblem, 1, [1, 0], deeppoly, [1]), /each of the 4 ReLUs/],
+    ['a slope above 1', () => toy.trySlopes(toyProblem, 1, [1, 0], deeppoly, [[0, 2, 0, 0]]), /from 0 to 1/],
     ['a ball as VNN-LIB', () => toy.toVnnlib({ ...toyProblem, region: { noise: { kind: 'l2', eps: 1 } } }), /box/],
     ['an unknown activation', () => engine.curve({ name: 'swoosh', a: 0, b: 0 }, [0]), /swoosh/],
     ['more than memory holds', () => toy.preview(toyProblem, 2 ** 31), /memory/],

@@ -2,6 +2,7 @@ import { unzipSync } from 'fflate';
 import { afterAll, describe, expect, test } from 'vitest';
 import { readResults, zipCases } from '../../wasm/course/cases.ts';
 import { relaxationOf, substitute } from '../../wasm/course/kinds/slopes.ts';
+import { snapped } from '../../wasm/course/numbers.ts';
 import { resized } from '../../wasm/course/variants/sizes.ts';
 import { openLab, sit, textFile } from './classroom.ts';
 
@@ -54,20 +55,17 @@ const task = await sit(lab, 'deeppoly-by-hand', 'slopes');
 const proof = await task.key();
 
 describe('slopes', () => {
-  test('the default slopes give the engine’s own bound, on a deep network too', async () => {
-    const deep = await sit(lab, 'deeppoly-by-hand', 'own', ({ method: _, ...rest }) => ({ ...rest, kind: 'slopes' }));
-    for (const { working } of [task, deep]) {
-      await working(async (posed) => {
-        const relaxation = await relaxationOf(posed);
-        const { model, problem } = posed;
-        const { coefficients, constant } = relaxation.goal;
-        const steps = await model.explain(problem, model.info.outputLayer, coefficients, {
-          method: 'deeppoly',
-          arithmetic: 'exact',
-        });
-        expect(substitute(relaxation, {}).margin).toBeCloseTo(steps.at(-1).bound + constant, 4);
+  test('the paper’s example is substituted as in the paper, and a steeper line changes what follows it', async () => {
+    const deep = await sit(lab, 'deeppoly-by-hand', 'paper', ({ method: _, ...rest }) => ({ ...rest, kind: 'slopes' }));
+    const worked = (chosen) =>
+      deep.working(async (posed) => {
+        const { lines, margin } = await substitute(posed, await relaxationOf(posed), chosen);
+        return [...lines.map(({ coefficients, constant }) => [...coefficients, constant].map(snapped)), margin].join(
+          ' ',
+        );
       });
-    }
+    expect(await worked({})).toBe('1,-1,0 1,0,1 1,0,1 1,1,1 0,0,1 0,0,1 1');
+    expect(await worked({ x5: 1, x6: 0.5 })).toBe('1,-1,0 1,0,1 1,0,1 1,1,1 1,0.5,1 1.5,0.5,1 -1');
   });
 
   test('what the key proves is true', async () => {

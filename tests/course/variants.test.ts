@@ -50,6 +50,7 @@ function drifted(engine) {
     ...Object.fromEntries(['dispose', 'preview', 'refutes'].map((name) => [name, model[name].bind(model)])),
     evaluate: async (...args) => disturb(await model.evaluate(...args)),
     explain: async (...args) => disturb(await model.explain(...args)),
+    trySlopes: async (...args) => disturb(await model.trySlopes(...args)),
     verify: async (problem, options) =>
       disturb(await model.verify(problem, { ...options, seed: 7, budget: options.budget && options.budget / 3 })),
   });

@@ -121,8 +121,25 @@ export interface Model {
   refutes(problem: Problem, input: number[]): Promise<boolean>;
   /** What a VNN-LIB text calls the inputs and outputs, for printing a witness in its terms. */
   declarations(problem: VnnlibProblem): Promise<Declarations>;
-  /** Back-substitution of `coefficients · layer`, step by step. Negate the coefficients for an upper bound. */
-  explain(problem: Problem, layer: number, coefficients: number[], options?: Options): Promise<ExplanationStep[]>;
+  /**
+   * Back-substitution of `coefficients · layer`, step by step. Negate the coefficients for an upper bound.
+   * `slopes` has a lower slope for every ReLU, in layer order, which those whose sign is open take.
+   */
+  explain(
+    problem: Problem,
+    layer: number,
+    coefficients: number[],
+    options?: Options,
+    slopes?: number[],
+  ): Promise<ExplanationStep[]>;
+  /** The last bound that `explain` would give with each choice of slopes. */
+  trySlopes(
+    problem: Problem,
+    layer: number,
+    coefficients: number[],
+    options: Options,
+    choices: number[][],
+  ): Promise<number[]>;
   /** Rejects with an InputError where VNN-LIB cannot express the problem. */
   toVnnlib(problem: LocalProblem): Promise<string>;
   /** Null unless the model is a small chain of dense layers. */

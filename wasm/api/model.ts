@@ -1,7 +1,7 @@
 import type { Control, Model, ModelInfo, Options } from './engine.ts';
 import { Job } from './job.ts';
 import { verifyMany } from './many.ts';
-import type { ModelHandle, Native, Settings } from './native.ts';
+import type { Expression, ModelHandle, Native, Settings } from './native.ts';
 import { guessPicture, spread } from './picture.ts';
 import type { LocalProblem, Normalisation, Picture, Problem, VnnlibProblem } from './problem.ts';
 import type { RadiusReport, Report } from './report.ts';
@@ -130,15 +130,25 @@ export class LocalModel implements Model {
     return this.#native.declarations(this.#plain, parse(schema.vnnlibProblemSchema, problem, 'problem'));
   }
 
-  async explain(problem: Problem, layer: number, coefficients: number[], options?: Options) {
+  #expression(problem: Problem, layer: number, coefficients: number[], options?: Options): Expression {
     const checked = parseProblem(problem);
-    return this.#native.explain(
+    return [
       this.#handleFor(checked),
       checked,
       parse(schema.indexSchema, layer, 'layer'),
       parse(schema.numbersSchema, coefficients, 'coefficients'),
       parseOptions(options).settings,
-    );
+    ];
+  }
+
+  async explain(problem: Problem, layer: number, coefficients: number[], options?: Options, slopes: number[] = []) {
+    const checked = parse(schema.numbersSchema, slopes, 'slopes');
+    return this.#native.explain(...this.#expression(problem, layer, coefficients, options), checked);
+  }
+
+  async trySlopes(problem: Problem, layer: number, coefficients: number[], options: Options, choices: number[][]) {
+    const checked = parse(schema.rowsSchema, choices, 'choices');
+    return this.#native.trySlopes(...this.#expression(problem, layer, coefficients, options), checked);
   }
 
   async toVnnlib(problem: LocalProblem) {

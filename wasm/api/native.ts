@@ -13,6 +13,9 @@ export type JobHandle = Handle<'job'>;
 
 export type Settings = Required<Omit<Options, keyof Limits>>;
 
+/** What back-substitution starts from. */
+export type Expression = [model: ModelHandle, problem: Problem, layer: number, of: number[], settings: Settings];
+
 /** A report without what only the host knows. */
 export interface Findings extends Omit<Report, 'reason' | 'method' | 'arithmetic' | 'seconds' | 'digest'> {
   reason: Extract<Reason, 'imprecise' | 'rounding' | 'memory'> | 'unfinished' | null;
@@ -58,7 +61,8 @@ export interface Native {
   refutes(model: ModelHandle, problem: Problem, input: number[]): boolean;
   declarations(model: ModelHandle, problem: VnnlibProblem): Declarations;
   toVnnlib(model: ModelHandle, problem: LocalProblem): string;
-  explain(model: ModelHandle, problem: Problem, layer: number, of: number[], settings: Settings): ExplanationStep[];
+  explain(...args: [...Expression, slopes: number[]]): ExplanationStep[];
+  trySlopes(...args: [...Expression, choices: number[][]]): number[];
 
   /** `reading` is the seconds that parsing the problem's text took. */
   startAnalysis(model: ModelHandle, problem: Problem, settings: Settings): { job: JobHandle; reading: number };

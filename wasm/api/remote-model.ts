@@ -78,6 +78,7 @@ export function remoteModel(channel: Channel, id: Id, info: ModelInfo): Model {
     describe: forward('describe'),
     declarations: forward('declarations'),
     explain: forward('explain'),
+    trySlopes: forward('trySlopes'),
     toVnnlib: forward('toVnnlib'),
     toDense: forward('toDense'),
     dispose: () => channel.dispose(id),

@@ -18,6 +18,7 @@ function findFault(list: unknown): string | undefined {
 
 // One check for the whole array: a schema per pixel would take longer than many analyses.
 const numbers = z.custom<number[]>((list) => !findFault(list), { error: (issue) => findFault(issue.input) });
+export const rowsSchema = z.array(numbers);
 const size = z.number().check(z.nonnegative());
 const index = z.int().check(z.nonnegative(), z.lte(2 ** 31));
 const count = z.int().check(z.positive(), z.lte(2 ** 31));
@@ -131,9 +132,7 @@ export const activationSchema = z.strictObject({
 }) satisfies z.ZodMiniType<Activation>;
 
 export const denseNetworkSchema = z.strictObject({
-  layers: z.array(
-    z.strictObject({ weights: z.array(numbers), bias: numbers, activation: z.optional(activationSchema) }),
-  ),
+  layers: z.array(z.strictObject({ weights: rowsSchema, bias: numbers, activation: z.optional(activationSchema) })),
 }) satisfies z.ZodMiniType<DenseNetwork>;
 
 export { count as countSchema, index as indexSchema, numbers as numbersSchema };

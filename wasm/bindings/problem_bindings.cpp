@@ -86,18 +86,32 @@ val to_vnnlib(const LoadedModel& loaded, const val& problem) {
   return val(write_vnnlib(box, loaded.network().output_size(), *local.unsafe));
 }
 
-val explain_bound(const LoadedModel& loaded, const val& problem, LayerId outer, const val& numbers,
-                  const val& settings) {
+/// The engine's own number for the layer that `coefficients` are over.
+LayerId layer_for(const LoadedModel& loaded, LayerId outer, const std::vector<double>& coefficients) {
   const std::vector<Layer>& layers = loaded.network().layers;
   const LayerId layer = loaded.inner_number(outer);
   if (layer >= layers.size()) throw InputError("the network has no layer " + std::to_string(outer));
-  const std::vector<double> coefficients = read_numbers(numbers);
   if (coefficients.size() != layers[layer].size) {
     throw InputError("layer " + std::to_string(outer) + " needs " + std::to_string(layers[layer].size) +
                      " coefficients, not " + std::to_string(coefficients.size()));
   }
-  std::vector<ExplanationStep> steps =
-      explain(*loaded.model, read_cases(loaded, problem).front().region, layer, coefficients, read_options(settings));
+  return layer;
+}
+
+val bounds_by_slopes(const LoadedModel& loaded, const val& problem, LayerId outer, const val& numbers,
+                     const val& settings, const val& choices) {
+  const std::vector<double> coefficients = read_numbers(numbers);
+  const LayerId layer = layer_for(loaded, outer, coefficients);
+  return val::array(try_slopes(*loaded.model, read_cases(loaded, problem).front().region, layer, coefficients,
+                               read_options(settings), read_list(choices, read_numbers<double>)));
+}
+
+val explain_bound(const LoadedModel& loaded, const val& problem, LayerId outer, const val& numbers, const val& settings,
+                  const val& slopes) {
+  const std::vector<double> coefficients = read_numbers(numbers);
+  const LayerId layer = layer_for(loaded, outer, coefficients);
+  std::vector<ExplanationStep> steps = explain(*loaded.model, read_cases(loaded, problem).front().region, layer,
+                                               coefficients, read_options(settings), read_numbers(slopes));
   std::erase_if(steps, [&](const ExplanationStep& step) {
     return std::ranges::any_of(step.terms, [&](const auto& term) { return loaded.is_hidden(term.layer); });
   });
@@ -120,6 +134,7 @@ EMSCRIPTEN_BINDINGS(problem) {
   expose<declarations>("declarations");
   expose<to_vnnlib>("toVnnlib");
   expose<explain_bound>("explain");
+  expose<bounds_by_slopes>("trySlopes");
 }
 
 }  // namespace polycert::bindings

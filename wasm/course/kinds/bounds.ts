@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Network, TaskOf } from '../assignment.ts';
 import { asTyped, isFriendly, readTyped, roundingGap } from '../numbers.ts';
 import { varies } from '../variants/setup.ts';
-import { byHand, checkByHand, columnsOf, goalOf, passOf } from './by-hand.ts';
+import { byHand, checkByHand, columnsOf, goalOf, goalsAlong, passOf } from './by-hand.ts';
 import type { Kind, Posed } from './kind.ts';
 
 type BoundsTask = TaskOf<'bounds'>;
@@ -56,16 +56,14 @@ async function workSheet(posed: Posed<BoundsTask>): Promise<{ sheet: Solved[]; g
   const trace =
     task.method === 'interval' ? [] : await model.explain(problem, layers.length - 1, goal.coefficients, byHand);
   const best = Math.max(...trace.map(({ bound }) => bound));
+  const lines = goalsAlong(posed, trace);
   const valuesOf = ({ kind, column, variables }: Step): Solved['values'] => {
     const layer = layers[column];
     if (kind === 'margin') return [best + goal.constant];
     if (kind === 'substitution') {
-      const line = trace[layers.length - 1 - column] ?? trace.at(-1);
-      const coefficients = variables.map((_, neuron) => {
-        if (layer?.relaxations && (layer.upper[neuron] ?? 0) < roundingGap) return null;
-        return line?.terms.find((term) => term.layer === column && term.neuron === neuron)?.coefficient ?? 0;
-      });
-      return [...coefficients, (line?.constant ?? 0) + goal.constant];
+      const { coefficients = [], constant = 0 } = lines.at(-1 - column) ?? {};
+      const isDead = (neuron: number) => layer?.relaxations && (layer.upper[neuron] ?? 0) < roundingGap;
+      return [...coefficients.map((coefficient, neuron) => (isDead(neuron) ? null : coefficient)), constant];
     }
     const neuron = columns[column]?.variables.indexOf(variables[0] ?? 0) ?? 0;
     if (kind === 'bounds') return [layer?.lower[neuron] ?? 0, layer?.upper[neuron] ?? 0];

@@ -1,7 +1,7 @@
 /** What the tasks that are worked on paper share: a chain of ReLU layers, numbered x1, x2, … as in the paper. */
 import type { DenseNetwork } from '../../api/engine.ts';
 import { InputError } from '../../api/errors.ts';
-import type { LayerBounds } from '../../api/report.ts';
+import type { ExplanationStep, LayerBounds } from '../../api/report.ts';
 import type { Network, Setup, Task } from '../assignment.ts';
 import { type Goal, goalsOf } from '../goals.ts';
 import { problemOf } from '../variants/setup.ts';
@@ -58,6 +58,20 @@ export function checkByHand(setup: Setup, needsOneGoal: boolean): void {
 
 export const goalOf = ({ network, problem }: Pick<Posed<Task>, 'network' | 'problem'>): Goal =>
   goalsOf(problem, columnsOf(network).at(-1)?.variables.length ?? 0)[0] ?? { coefficients: [], constant: 0 };
+
+/** The goal over each column in turn, from the last to the inputs, out of the engine's back-substitution of it. */
+export function goalsAlong(posed: Posed<Task>, steps: ExplanationStep[]): Goal[] {
+  const columns = columnsOf(posed.network);
+  return columns.toReversed().map(({ variables }, back) => {
+    // Once every term has cancelled, the engine takes no more steps.
+    const { terms = [], constant = 0 } = steps[back] ?? steps.at(-1) ?? {};
+    const own = terms.filter(({ layer }) => layer === columns.length - 1 - back);
+    return {
+      coefficients: variables.map((_, at) => own.find(({ neuron }) => neuron === at)?.coefficient ?? 0),
+      constant: constant + goalOf(posed).constant,
+    };
+  });
+}
 
 /** The engine's bounds and lines, one per column. */
 export async function passOf({ model, problem }: Posed<Task>, method: 'interval' | 'deeppoly'): Promise<LayerBounds[]> {

@@ -1,3 +1,4 @@
+import { columnsOf } from '../../../../wasm/course/kinds/by-hand.ts';
 import { type Relaxed, relaxationOf, substitute } from '../../../../wasm/course/kinds/slopes.ts';
 import { Slider } from '../../controls/Slider.tsx';
 import { useTask } from '../../controls/useTask.ts';
@@ -24,12 +25,15 @@ function Triangle({ relu: { range, name }, slope }: { relu: Relaxed; slope: numb
   );
 }
 
-export function SlopeSliders({ task, answer = {}, onAnswer, working }: Answering<'slopes'>) {
+export function SlopeSliders({ task, variant, answer, onAnswer, working }: Answering<'slopes'>) {
   const { value, error } = useTask(() => working((posed) => Promise.all([relaxationOf(posed), walkOf(posed)])), []);
+  const worked = useTask(
+    async () => value && task.feedback && working((posed) => substitute(posed, value[0], answer ?? {})),
+    [value, answer],
+  );
   if (!value) return <Failure error={error} />;
   const [relaxation, walk] = value;
-  const { lines, margin } = substitute(relaxation, answer);
-  const columns = relaxation.columns.toReversed();
+  const columns = columnsOf(variant.network).toReversed();
   const relation = (at: number) => (at === 0 ? '' : columns[at - 1]?.kind === 'relu' ? '\\ge' : '=');
   return (
     <>
@@ -43,7 +47,7 @@ export function SlopeSliders({ task, answer = {}, onAnswer, working }: Answering
       <div class="two-sides">
         <div class="stack">
           {relaxation.open.map((relu) => {
-            const slope = answer[relu.name] ?? relu.lowerSlope;
+            const slope = answer?.[relu.name] ?? relu.lowerSlope;
             return (
               <div key={relu.name} class="slope">
                 <Triangle relu={relu} slope={slope} />
@@ -59,12 +63,13 @@ export function SlopeSliders({ task, answer = {}, onAnswer, working }: Answering
             );
           })}
         </div>
-        {task.feedback && (
-          <div class="substitution" data-proved={margin > 0}>
-            {lines.map((line, at) => (
+        <Failure error={worked.error} />
+        {worked.latest && (
+          <div class="substitution" data-proved={worked.latest.margin > 0} aria-busy={worked.pending}>
+            {worked.latest.lines.map((line, at) => (
               <Tex key={at}>{`${relation(at)} ${goalTex(line, columns[at])}`}</Tex>
             ))}
-            <Tex>{`\\ge ${notation.tex(margin)}`}</Tex>
+            <Tex>{`\\ge ${notation.tex(worked.latest.margin)}`}</Tex>
           </div>
         )}
       </div>
