@@ -1,9 +1,10 @@
 import { findById } from '../../web/gallery/catalogue.ts';
 import type { Engine, Model } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
+import { hashData } from '../api/hash.ts';
 import type { ModelFiles, ModelReference } from '../links/certification.ts';
 import { loadNamedModel } from '../links/named-model.ts';
-import type { Network } from './assignment.ts';
+import type { Network, Task } from './assignment.ts';
 
 type StoredNetwork = Exclude<Network, { layers: unknown }>;
 
@@ -14,9 +15,18 @@ export function referenceTo(network: StoredNetwork): ModelReference {
   return { sha256: entry.sha256, name: entry.title };
 }
 
+/** A failure is forgotten, so that it can be tried again. */
+function remembered<K, T>(known: Map<K, Promise<T>>, key: K, work: () => Promise<T>) {
+  const result = known.get(key) ?? work();
+  known.set(key, result);
+  result.catch(() => known.delete(key));
+  return result;
+}
+
 /** An engine, and the networks that tasks name. The page and the command line each find files in their own way. */
 export class Lab {
   readonly #stored = new Map<string, Promise<Model>>();
+  readonly #answered = new WeakMap<Task, Map<string, Promise<unknown>>>();
 
   constructor(
     readonly engine: Engine,
@@ -38,12 +48,18 @@ export class Lab {
     }
   }
 
+  /** `question` is plain data that, with the task, decides the result. In a class, many students draw the same. */
+  async once<T>(task: Task, question: unknown, work: () => Promise<T>): Promise<T> {
+    const key = await hashData(question);
+    const answered = this.#answered.get(task) ?? new Map<string, Promise<unknown>>();
+    this.#answered.set(task, answered);
+    return remembered(answered, key, work) as Promise<T>;
+  }
+
   #load(reference: ModelReference): Promise<Model> {
     const { sha256 } = reference;
-    const model =
-      this.#stored.get(sha256) ?? this.find(reference).then((files) => loadNamedModel(this.engine, sha256, files));
-    this.#stored.set(sha256, model);
-    model.catch(() => this.#stored.delete(sha256));
-    return model;
+    return remembered(this.#stored, sha256, async () =>
+      loadNamedModel(this.engine, sha256, await this.find(reference)),
+    );
   }
 }

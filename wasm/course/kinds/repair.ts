@@ -17,6 +17,8 @@ const largestWeight = 1e6;
 const mostParameters = 200;
 /** Hundreds of times what a proof takes on such a network. */
 const ampleBudget = 20_000;
+/** Loading a network takes far longer than evaluating so small a one. */
+const candidatesAtOnce = 12;
 
 const parametersOf = ({ layers }: DenseNetwork) => layers.flatMap(({ weights, bias }) => [...weights.flat(), ...bias]);
 const shapeOf = ({ layers }: DenseNetwork) =>
@@ -58,22 +60,48 @@ function* singleChanges({ layers }: DenseNetwork): Generator<DenseNetwork> {
   }
 }
 
+/** One network that gives the outputs of each of these in turn. They have one shape. */
+function sideBySide(networks: DenseNetwork[]): DenseNetwork {
+  const layers = (networks[0]?.layers ?? []).map((first, at) => {
+    const parts = networks.map((network) => network.layers[at] ?? first);
+    const spaced = (row: number[], own: number) => parts.flatMap((_, part) => (part === own ? row : row.map(() => 0)));
+    return {
+      ...first,
+      weights: parts.flatMap(({ weights }, own) => (at === 0 ? weights : weights.map((row) => spaced(row, own)))),
+      bias: parts.flatMap(({ bias }) => bias),
+    };
+  });
+  return { layers };
+}
+
 /** On so small a network the search always ends, so its verdict is a fact about the network. */
 async function findRepair(posed: Broken): Promise<DenseNetwork | undefined> {
   const { network, problem, lab, task } = posed;
+  const { outputSize } = posed.model.info;
   const wanted = (await classesOf(posed, posed.model)).join();
+  const waiting = [...singleChanges(writtenOut(network))];
   // Most candidates fail where an earlier one did, which is far quicker to see than to search for.
   const witnesses: number[][] = [];
-  for (const candidate of singleChanges(writtenOut(network))) {
-    const works = await lab.using(candidate, async (model) => {
-      const outputs = await outputsAt(posed, model, [...task.examples, ...witnesses]);
-      if (outputs.splice(0, task.examples.length).map(classOf).join() !== wanted) return false;
-      if (outputs.some((output) => marginAt(problem, output) < -roundingGap)) return false;
-      const { verdict, counterexample } = await model.verify(problem, { arithmetic: 'exact', budget: ampleBudget });
+  const firstRepair = async (candidates: DenseNetwork[], together: Model) => {
+    let all: number[][] = [];
+    for (const [at, candidate] of candidates.entries()) {
+      const inputs = [...task.examples, ...witnesses];
+      if (all.length < inputs.length) all = await outputsAt(posed, together, inputs);
+      const outputs = all.map((output) => output.slice(at * outputSize, (at + 1) * outputSize));
+      if (outputs.splice(0, task.examples.length).map(classOf).join() !== wanted) continue;
+      if (outputs.some((output) => marginAt(problem, output) < -roundingGap)) continue;
+      const { verdict, counterexample } = await lab.using(candidate, (model) =>
+        model.verify(problem, { arithmetic: 'exact', budget: ampleBudget }),
+      );
+      if (verdict === 'certified') return candidate;
       if (counterexample) witnesses.push(counterexample.input);
-      return verdict === 'certified';
-    });
-    if (works) return candidate;
+    }
+    return undefined;
+  };
+  while (waiting.length > 0) {
+    const candidates = waiting.splice(0, candidatesAtOnce);
+    const repaired = await lab.using(sideBySide(candidates), (together) => firstRepair(candidates, together));
+    if (repaired) return repaired;
   }
   return undefined;
 }

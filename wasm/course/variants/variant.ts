@@ -45,7 +45,10 @@ function judge(task: Task, given: Variant, dice: Dice, lab: Lab): Promise<Drawn>
       if (lead < roundingGap) return { variant: given, fault: 'two classes tie at the input' };
     }
     const variant = { ...given, ...(await kind.complete?.({ ...given, task, model, lab }, dice)) };
-    return { variant, fault: await kind.fault({ ...variant, task, model, lab }) };
+    return {
+      variant,
+      fault: await lab.once(task, ['fault', variant], () => kind.fault({ ...variant, task, model, lab })),
+    };
   });
 }
 
