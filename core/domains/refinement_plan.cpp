@@ -1,10 +1,20 @@
 #include "domains/refinement_plan.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "numeric/pool.hpp"
 
 namespace polycert {
+namespace {
+
+/// As a broadcast does. Its bounds are copies too, so rows are better spent once on the originals.
+template <class T>
+bool repeats_values(const Graph<T>& graph, const Node<T>& node) {
+  return node.only_moves && node.sources.size() == 1 && graph[node.sources[0]]->size() < node.size();
+}
+
+}  // namespace
 
 template <class T>
 std::vector<Demand> plan_demands(const Graph<T>& graph) {
@@ -17,6 +27,8 @@ std::vector<Demand> plan_demands(const Graph<T>& graph) {
       const Demand for_readers = elementwise->is_relu() ? Demand::live : Demand::all;
       passed_on = demands[id] == Demand::none ? Demand::open : for_readers;
       demands[id] = Demand::none;
+    } else if (demands[id] == Demand::all && repeats_values(graph, node)) {
+      passed_on = std::exchange(demands[id], Demand::none);
     }
     for (const LayerId source : node.sources) demands[source] = std::max(demands[source], passed_on);
   }
