@@ -30,7 +30,7 @@ export async function buildEngine(): Promise<void> {
 /** What nearly every command imports goes into two files, since Node takes a millisecond or two for each. */
 const startUpChunks = [
   { name: 'api', test: /wasm[\\/]api[\\/]|package\.json$/ },
-  { name: 'command', test: /cli[\\/](?:session|files|models|options|output)/ },
+  { name: 'command', test: /cli[\\/](?:session|exit|files|models|options|output)/ },
 ];
 
 /** A picture decoder's WebAssembly, which the source finds in its package. */

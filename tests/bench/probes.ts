@@ -1,7 +1,7 @@
 /** Measurements that run alike in Node and in a page. Each takes an engine, files as bytes and a JSON argument. */
 
 import type { Engine } from '../../wasm/api/engine.ts';
-import { readText } from '../../wasm/inputs/file.ts';
+import { readProperty } from '../../wasm/inputs/file.ts';
 import { readInputs } from '../../wasm/inputs/index.ts';
 
 /** Long enough for the optimising compiler and for the threads to start. */
@@ -32,7 +32,7 @@ async function bestOf(runs: number, measure: () => Promise<number>): Promise<num
 const vnnlib = async (bytes: Uint8Array) => ({
   version: 1,
   kind: 'vnnlib',
-  text: await readText({ name: 'property', bytes }),
+  text: await readProperty({ name: 'property', bytes }),
 });
 
 export const probes = {

@@ -9,6 +9,7 @@ import { finish, polycert, root, start } from './polycert.ts';
 const { run, read, write, folder } = workspace({
   ...(await endlessInstance()),
   'zipped.onnx.gz': gzipSync(example('toy.onnx')),
+  'instances.csv': 'zipped.onnx,./toy.vnnlib,30\n',
   'three.csv': 'toy.onnx,toy.vnnlib,30\ntoy.onnx,toy-broken.vnnlib,30\nzipped.onnx,./toy.vnnlib,30\n',
 });
 const summary = (lines) => lines.map(({ onnx, vnnlib, verdict }) => `${onnx} ${vnnlib} ${verdict}`);
@@ -27,6 +28,10 @@ test('paths are relative to the manifest, keep their spelling, and find a gzippe
   const { lines, code, stderr } = await polycert(['batch', join(folder, 'three.csv'), '--json'], { cwd: root });
   expect([code, summary(lines)]).toEqual([0, all]);
   expect(stderr).toContain('2 certified, 1 falsified, 0 unknown');
+});
+
+test('a folder stands for its instances.csv', async () => {
+  expect(summary((await polycert(['batch', folder, '--json'])).lines)).toEqual([all[2]]);
 });
 
 test.each([
@@ -92,13 +97,14 @@ test('Ctrl-C keeps the finished results and records nothing for the interrupted 
   expect(summary(stored('mixed.jsonl'))).toEqual([all[0]]);
 });
 
-test('a closed pipe ends the batch quietly', async () => {
+test('a closed pipe ends the batch quietly, with a bundle of what was finished', async () => {
   write('many.csv', `${'toy.onnx,toy.vnnlib,9\n'.repeat(5000)}hard.onnx,hard.vnnlib,9999\n`);
-  const child = start(['batch', 'many.csv', '--json'], { cwd: folder });
+  const child = start(['batch', 'many.csv', '--json', '--bundle', 'many.polycert'], { cwd: folder });
   const ended = finish(child);
   await once(child.stdout, 'data');
   child.stdout.destroy();
   expect(await ended).toMatchObject({ code: 0, stderr: expect.not.stringMatching(/EPIPE|Error/) });
+  expect(read('many.polycert')).toMatch(/^polycert bundle/);
 });
 
 test('nothing that fails only by rounding is certified', async () => {

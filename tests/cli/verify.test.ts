@@ -115,19 +115,21 @@ test.each([
   ['toy.vnnlib --network absent.onnx', /cannot read absent.onnx: no such file/],
   ['toy.vnnlib --network cut.onnx', /cut.onnx: .*cut/],
   ['toy.vnnlib --network toy.vnnlib', /toy.vnnlib: .*ONNX/],
-  ['toy.onnx --network toy.onnx', /toy.onnx/],
+  ['toy.onnx --network toy.onnx', /toy.onnx is an ONNX model, not a VNN-LIB property/],
   ['open.vnnlib --network toy.onnx', /open.vnnlib: .*X_1/],
   ['two.vnnlib --network other=toy.onnx', /declares the network "toy"/],
   ['toy.vnnlib --network toy.onnx --network toy.onnx', /more than once/],
   ['toy.vnnlib --network toy.onnx --method fast', /deeppoly/],
-  ['toy.vnnlib --network toy.onnx --result toy.vnnlib', /one of the inputs/],
+  ['toy.vnnlib --network toy.onnx --result toy.vnnlib', /toy.vnnlib exists and is not a result file/],
+  ['toy.vnnlib --network toy.onnx --result w.data', /w.data exists and is not a result file/],
+  ['toy.vnnlib --network toy.onnx --result absent/out.txt', /cannot write absent.out.txt: no such/],
   ['toy.vnnlib', /--network/],
 ])('verify %s is refused with its cause', async (line, message) => {
   expect(await run(`verify ${line}`)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
 });
 
 test('bad input replaces an earlier answer in the result file', async () => {
-  write('old.txt', 'unsat\n');
+  write('old.txt', 'sat\n((X_0 0.5))\n');
   await run('verify toy.vnnlib --network cut.onnx --result old.txt');
   expect(read('old.txt')).toBe('error\n');
 });

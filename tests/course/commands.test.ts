@@ -105,7 +105,8 @@ test('the students’ copy has no keys, wherever it is published, and cannot sol
       stderr: expect.stringContaining('students’ copy'),
     });
   }
-  expect((await run('assign', 'student.json', '--output', 'student.json')).stderr).toContain('one of the inputs');
+  const overwriting = await run('assign', 'student.json', '--output', 'one.json');
+  expect(overwriting.stderr).toContain('one.json exists and is not a students’ copy');
 });
 
 test('an assignment that cannot be solved is not handed out', async () => {

@@ -63,6 +63,9 @@ describe('a faulty table is refused with its cause', () => {
     ['label,a,b,c\n3,1,2,3\n', /label 3 is not one of the network's classes, 0 to 2; classes are counted from 0/],
     [Buffer.from('\uFEFF1,2,3\n', 'utf16le'), /not UTF-8/],
     [Buffer.from('PK\x03\x04....'), /zip archive/],
+    ['version https://git-lfs.github.com/spec/v1\nsize 12\n', /Git LFS pointer, not an input; .*git lfs pull/],
+    ['\n<!DOCTYPE html>\n1,2,3\n', /is a web page/],
+    [Buffer.from('\x89HDF\r\n\x1a\n', 'latin1'), /HDF5 file, not an input; save the data as CSV/],
     ['(declare-const X_0 Real)\n', /VNN-LIB/],
     [gzipSync('1,2,3\n'.repeat(99)).subarray(0, 20), /cut short/],
   ])('%j', async (content, message) => {
@@ -107,6 +110,39 @@ test('the header names the features, and x, y are not taken for a label', async 
     rows: [[1, 0]],
     labelled: false,
   });
+});
+
+describe('columns whose names suggest another order are asked about', () => {
+  const named = ['Gap (m)', 'Speed (m/s)', 'Lead speed'];
+  test.each([
+    ['numbered', 'x10,label,x8,x9\n5,1,3,4\n', three],
+    ['as sorted JSON keys', '[{"p10": 5, "p8": 3, "p9": 4}]', three],
+    ['with known feature names', 'lead_speed,gap,speed\n5,3,4\n', { ...three, featureNames: named }],
+    [
+      'with an ONNX input for each',
+      'c,a,b\n5,3,4\n',
+      { ...three, inputs: [...'abc'].map((name) => ({ name, shape: [1, 1] })) },
+    ],
+  ])('%s', async (_, content, target) => {
+    expect((await answers(content, target)).map(({ rows }) => rows[0])).toEqual([
+      [3, 4, 5],
+      [5, 3, 4],
+    ]);
+  });
+
+  test('but not where the names tell nothing', async () => {
+    for (const header of ['V14,V4,V12', 'c,a,b', 'x1,x2,x3'])
+      expect((await read(`${header}\n5,3,4\n`, three)).rows).toEqual([[5, 3, 4]]);
+  });
+});
+
+test('an empty column does not let a label pass for a value', async () => {
+  for (const table of ['2,0.5,7,\n1,0.5,8,\n', '2,,0.5,7\n', '0.5,,7,2\n', 'kind,a,b,c\n2,0.5,7\n']) {
+    await expect(read(table, three)).rejects.toThrow(/column .* is empty, and column .* may hold labels/);
+  }
+  expect((await answers('2,0.5,7,\n', three))[0].rows).toEqual([[2, 0.5, 7]]);
+  expect((await read('0,51,255,0,\n', pictures(2, 2))).rows).toEqual([[0, 0.2, 1, 0]]);
+  expect((await read('a,b,c,\n2,0.5,7,\n', three)).rows).toEqual([[2, 0.5, 7]]);
 });
 
 test('a column is one input, with decimal commas too', async () => {

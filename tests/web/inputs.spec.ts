@@ -1,7 +1,7 @@
 import jpeg from 'jpeg-js';
 import { readInputs } from '../../wasm/inputs/index.ts';
 import { pictures } from '../inputs/targets.ts';
-import { digitBytes, digitPng, digitsCsv, expect, file, png, test } from './fixtures.ts';
+import { digitBytes, digitPng, digitsCsv, expect, file, fixture, png, test } from './fixtures.ts';
 
 test('a drawing in a corner is scaled and centred as MNIST’s digits are', async ({ bench }) => {
   await bench.button('Draw').click();
@@ -28,6 +28,7 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
   await bench.drop([photograph], 'paste');
   await expect(page.getByRole('dialog')).toContainText('is 56×28, but the network takes 28×28');
   await bench.button('pad the sides').click();
+  await expect(bench.button('Invert it')).toBeVisible();
   await bench.button(/^Preprocessing: .*padded with white/).click();
   await page.getByRole('dialog').getByRole('checkbox', { name: 'Invert' }).click();
   await bench.drag(bench.surface, [
@@ -111,4 +112,20 @@ test('a feature’s box moves with its value, and cannot be reversed', async ({ 
   await bench.drop([file('points.csv', 'speed;load\n12,5;200\n3;4\n')]);
   await expect(bench.field('speed')).toHaveValue('12.5');
   await expect(bench.field('load')).toHaveValue('200');
+
+  await bench.drop([file('swapped.csv', 'load,speed\n300,14\n')]);
+  await bench.button('the order that the names suggest').click();
+  await expect(bench.field('speed')).toHaveValue('14');
+});
+
+test('an input that is dropped with a network waits for its weights, and a nameless network is told by its bytes', async ({
+  bench,
+  page,
+}) => {
+  await bench.drop([fixture('exports/tutorial-dynamo.onnx', 'download'), digitPng(4)]);
+  const chooser = page.waitForEvent('filechooser');
+  await bench.button('Choose').click();
+  await (await chooser).setFiles('tests/fixtures/exports/tutorial-dynamo.onnx.data');
+  await expect(bench.region('Network')).toContainText('download');
+  await expect(bench.region('Input')).toContainText('4.png');
 });

@@ -128,7 +128,7 @@ test('a network opens from the picker, from an address, and with its weights dro
   await expect(bench.region('Network')).toContainText('far.onnx2 inputs · 3 outputs');
 
   await bench.drop([fixture('exports/tutorial-dynamo.onnx')]);
-  await expect(bench.alert).toContainText('tutorial-dynamo.onnx.data');
+  await expect(page.getByText('keeps its weights in tutorial-dynamo.onnx.data')).toBeVisible();
   await bench.drop([fixture('exports/tutorial-dynamo.onnx.data')]);
   await expect(bench.region('Network')).toContainText('tutorial-dynamo.onnx');
 

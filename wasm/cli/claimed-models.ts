@@ -1,6 +1,6 @@
 /** Finds the models that claims are about. */
 
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findByHash } from '../../web/gallery/catalogue.ts';
 import { assetFolder } from '../../web/src/hosting/site.ts';
@@ -11,6 +11,7 @@ import { hashMismatch } from '../links/link-error.ts';
 import { fetchNamedModel, loadNamedModel } from '../links/named-model.ts';
 import { builtPage } from './built-page.ts';
 import { agreedUrl, type FindingFlags, type FoundClaim } from './claims.ts';
+import { isFolder } from './files.ts';
 import { loadModel } from './models.ts';
 
 /** The built page has each gallery file under its name and a suffix. */
@@ -37,7 +38,7 @@ export class ModelFinder {
   /** A file that no claim is about is refused: whoever gives it believes that it is what gets checked. */
   async learnNetworks(wanted: string[]): Promise<void> {
     for (const path of this.flags.network ?? []) {
-      if (existsSync(path) && statSync(path).isDirectory()) {
+      if (isFolder(path)) {
         const names = readdirSync(path, { recursive: true, encoding: 'utf8' });
         // A folder may hold models that polycert cannot read, and no claim can be about those.
         for (const name of names.filter((name) => /\.onnx(?:\.gz)?$/i.test(name))) {

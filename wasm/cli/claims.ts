@@ -64,7 +64,7 @@ export class ClaimFinder {
     if (!existsSync(source) && /#|^https?:|^[a-z]+\d+\.[A-Z2-7]{8}/.test(source)) return this.open(source, 'link');
     const file = readFile(source);
     if (sealedKindOf(file.bytes)) return claimsOf(await naming(source, async () => readBundle(file.bytes)), source);
-    const links = findLinks(await readText(file), ['proof', 'hosted']);
+    const links = findLinks(await readText(file, 'a bundle or a text with links', 'html'), ['proof', 'hosted']);
     if (links.length === 0) throw new InputError(`${source} is not a bundle, and holds no link with a claim`);
     const entries: Entry[][] = [];
     for (const { link, line } of links) {

@@ -1,14 +1,13 @@
 /** What the teachers' commands share: the teacher's copy, and an engine that can find its networks. */
 
 import { InputError } from '../api/errors.ts';
-import { createEngine } from '../api/node.ts';
 import type { Assignment } from '../course/assignment.ts';
 import { readAssignment, readAssignmentLink, requireTeacherCopy } from '../course/documents.ts';
 import { Lab } from '../course/lab.ts';
 import { naming } from '../inputs/file.ts';
 import { galleryFile } from './claimed-models.ts';
 import { readFile } from './files.ts';
-import { loadModel, type ModelFiles } from './models.ts';
+import { loadModel, type ModelFiles, withEngine } from './models.ts';
 
 export interface CourseFlags {
   network?: string[];
@@ -25,8 +24,7 @@ export async function teaching(
   await naming(isLink ? 'the link' : path, () => requireTeacherCopy(assignment));
   // A written-out network is done with before a second thread could wake.
   const isSmall = assignment.tasks.every(({ setup }) => !setup || 'layers' in setup.network);
-  const engine = await createEngine({ threads: flags.threads ?? (isSmall ? 1 : undefined) });
-  try {
+  await withEngine(flags.threads ?? (isSmall ? 1 : undefined), async (engine) => {
     const given = new Map<string, ModelFiles>();
     for (const network of flags.network ?? []) {
       const { model, files } = await loadModel(engine, network);
@@ -41,7 +39,5 @@ export async function teaching(
       throw new InputError(`the assignment needs the network "${name}" (SHA-256 ${sha256}); give it with --network`);
     });
     await work(assignment, lab);
-  } finally {
-    await engine.dispose();
-  }
+  });
 }

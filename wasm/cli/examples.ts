@@ -47,17 +47,6 @@ function normalisationOf({ mean, std }: InputFlags): Normalisation | undefined {
   return mean || std ? { mean: mean ?? [0], std: std ?? [1] } : undefined;
 }
 
-const BORDER_OF_PAPER = 0.6;
-
-/** Most networks for grey digits were trained on light strokes on black, and most photographs are the reverse. */
-function looksLikePaper(dataset: Dataset): boolean {
-  const { picture, original, settings } = dataset;
-  if (!original || picture?.channels !== 1 || settings.invert) return false;
-  const { values } = dataset.example(0).input;
-  const border = [...values.slice(0, picture.width), ...values.slice(-picture.width)];
-  return border.every((value) => value > BORDER_OF_PAPER * picture.range[1]);
-}
-
 export async function readExamples(path: string, flags: InputFlags, info: ModelInfo): Promise<Examples> {
   const classNames = flags.classes === undefined ? undefined : await classNamesOf(flags.classes, info);
   const labelsFile = flags.labels === undefined ? undefined : readFile(flags.labels);
@@ -81,7 +70,7 @@ export async function readExamples(path: string, flags: InputFlags, info: ModelI
           ? `mean ${valueWords(normalisation.mean)}; std ${valueWords(normalisation.std)}`
           : 'none, beyond any inside the model',
       ),
-      ...(looksLikePaper(dataset)
+      ...(dataset.looksLikePaper
         ? [field('Note', 'the background is light; for a network trained on light strokes on black, add --invert')]
         : []),
     ],

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../api/errors.ts';
 import type { InputFile } from '../inputs/dataset.ts';
@@ -6,9 +6,11 @@ import { checkFileSize } from '../inputs/file.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
-  ENOTDIR: 'no such file or folder',
+  ENOTDIR: 'a file stands where a folder is needed',
   EISDIR: 'it is a folder',
   EACCES: 'permission denied',
+  ENOSPC: 'the disk is full',
+  EROFS: 'the disk is read-only',
 };
 
 /** Runs a file operation whose failure is the user's to mend. */
@@ -20,6 +22,8 @@ export function accessing<T>(verb: 'read' | 'write', path: string, operation: ()
     throw code ? new InputError(`cannot ${verb} ${path}: ${CAUSES[code] ?? message}`) : error;
   }
 }
+
+export const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
 /** VNN-COMP ships `a.onnx.gz` under the name `a.onnx`, and its set-up script leaves only the latter. */
 function locate(path: string): string {
@@ -52,9 +56,11 @@ export function readWeights(modelPath: string, name: string): Uint8Array {
   return readFile(path).bytes;
 }
 
-export function refuseOverwriting(output: string, inputs: string[]): void {
-  const identity = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
-  if (inputs.some((input) => identity(locate(input)) === identity(output))) {
-    throw new InputError(`${output} is one of the inputs; write the results to another file`);
-  }
+/** Finds out before the work is done. An existing file is replaced only if it is empty or an earlier `what`. */
+export function checkOutput(path: string, what: string, isEarlier: (bytes: Buffer) => boolean): void {
+  const earlier = accessing('write', path, () => {
+    accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
+    return isFolder(path) || statSync(path, { throwIfNoEntry: false })?.size ? readFileSync(path) : undefined;
+  });
+  if (earlier && !isEarlier(earlier)) throw new InputError(`${path} exists and is not ${what}; name another file`);
 }

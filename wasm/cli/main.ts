@@ -1,17 +1,14 @@
 import { CommanderError } from 'commander';
-import { InputError } from '../api/errors.ts';
+import { BAD_INPUT, exitCodeOf, FAILURE } from './exit.ts';
 import { explainError } from './output/errors.ts';
 import { note } from './output/streams.ts';
 import { createProgram } from './program.ts';
 
-const FAILURE = 1;
-const BAD_INPUT = 2;
-
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') process.exit(0);
+  if (error.code === 'EPIPE' || process.exitCode === FAILURE) return;
   note(`polycert: cannot write the results: ${error.message}`);
-  process.exit(FAILURE);
+  process.exitCode = FAILURE;
 });
 process.stderr.on('error', () => {});
 
@@ -21,6 +18,6 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else {
     note(`polycert: ${explainError(error)}`);
-    process.exitCode = error instanceof InputError ? BAD_INPUT : FAILURE;
+    process.exitCode = exitCodeOf(error);
   }
 }

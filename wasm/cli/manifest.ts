@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
-import { quote, readText } from '../inputs/file.ts';
+import { quote, readText, withUnixLines } from '../inputs/file.ts';
 import { parseNumber } from '../inputs/numbers.ts';
-import { readFile } from './files.ts';
+import { isFolder, readFile } from './files.ts';
 
 export interface Instance {
   /** As the manifest spells them. */
@@ -25,20 +25,23 @@ const findColumns = (cells: string[]) =>
 const isHeader = (cells: string[]) => !findColumns(cells).slice(0, 2).includes(-1);
 const namesFiles = (cells: string[]) => cells.some((cell) => /\.(?:onnx|vnnlib)(?:\.gz)?$/i.test(cell));
 
+/** A VNN-COMP benchmark's folder stands for its manifest. */
+export const manifestAt = (path: string) => (isFolder(path) ? join(path, 'instances.csv') : path);
+
 /** Where a manifest's path leads. It may have been written on Windows. */
 export function resolveFrom(manifestPath: string, spelled: string): string {
   return isAbsolute(spelled) ? spelled : join(dirname(manifestPath), spelled.replaceAll('\\', '/'));
 }
 
 function splitRows(text: string, delimiter?: string): { cells: string[]; line: number }[] {
-  const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, newline: '\n' });
+  const { data } = Papa.parse<string[]>(withUnixLines(text), { delimiter, newline: '\n' });
   return data
     .map((cells, index) => ({ cells: cells.map((cell) => cell.trim()), line: index + 1 }))
     .filter(({ cells }) => cells.some((cell) => cell !== '') && (!cells[0]?.startsWith('#') || isHeader(cells)));
 }
 
 export async function readManifest(path: string): Promise<Instance[]> {
-  const text = await readText(readFile(path));
+  const text = await readText(readFile(path), 'a manifest');
   // Whatever follows a file's name is the delimiter.
   const delimiter = /\.(?:onnx|vnnlib)(?:\.gz)?"? *([,;\t|])/i.exec(text)?.[1];
   // With semicolons, "1.200" is taken as the longer time.

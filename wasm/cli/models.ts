@@ -1,5 +1,6 @@
 import type { Engine, Model } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
+import { createEngine } from '../api/node.ts';
 import { naming } from '../inputs/file.ts';
 import { readFile, readWeights } from './files.ts';
 
@@ -12,6 +13,11 @@ export interface LoadedModel {
   path: string;
   files: ModelFiles;
   model: Model;
+}
+
+export async function withEngine<T>(threads: number | undefined, work: (engine: Engine) => Promise<T>): Promise<T> {
+  const engine = await createEngine({ threads });
+  return work(engine).finally(() => engine.dispose());
 }
 
 /** Loads a model's file and any files of weights that it names. */

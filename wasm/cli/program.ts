@@ -55,7 +55,7 @@ function addBatch(program: Command): void {
   const command = program
     .command('batch')
     .description('verify every instance of a manifest')
-    .argument('<instances>', 'a CSV file of onnx,vnnlib,timeout rows; with a header, by column name')
+    .argument('<instances>', 'a CSV file of onnx,vnnlib,timeout rows, or a folder with an instances.csv')
     .option('--shard <i/n>', 'only every nth instance, starting with the ith', parseShard)
     .option('--output <file>', 'append JSON lines to this file, and skip the instances already in it');
   addAnalysisOptions(command).action(async (manifest, flags) =>

@@ -7,7 +7,7 @@ import type { Noise, Region } from '../api/problem.ts';
 import { type Dataset, type ReadOptions, readInputs, type Target } from '../inputs/index.ts';
 import { parseQuantity } from '../inputs/numbers.ts';
 import { readFile } from './files.ts';
-import type { InputFlags } from './options/input.ts';
+import { type InputFlags, readOptionsOf } from './options/input.ts';
 import type { RegionFlags } from './options/region.ts';
 import { list } from './options/values.ts';
 
@@ -37,7 +37,7 @@ async function readMask(path: string, { picture }: Dataset, info: ModelInfo): Pr
 }
 
 /** Numbers on the command line are in the network's units; a file is read like an input, with a scale of its own. */
-async function readSide(option: string, argument: string, options: ReadOptions, info: ModelInfo): Promise<number[]> {
+async function readSide(option: string, argument: string, options: ReadOptions, info: Target): Promise<number[]> {
   const values = list(argument).map(parseQuantity);
   if (!values.some(Number.isNaN)) {
     if (values.length === 1) return new Array(info.inputSize).fill(values[0]);
@@ -55,11 +55,23 @@ async function noiseOf(flags: RegionFlags & InputFlags, dataset: Dataset, info: 
   if (lower !== undefined || upper !== undefined) {
     if (lower === undefined || upper === undefined) throw new InputError('a box needs both --lower and --upper');
     const { picture, layout, bgr } = dataset.settings;
-    const options = { picture, layout, bgr, scale: flags.pixelScale, fileLayout: flags.fileLayout };
+    const { scale, fileLayout, columnOrder, decimal, header, labelColumn } = readOptionsOf(flags);
+    const options = {
+      picture,
+      layout,
+      bgr,
+      scale,
+      fileLayout,
+      columnOrder,
+      decimal,
+      header,
+      labelColumn: labelColumn === 'none' ? 'none' : undefined,
+    };
+    const target = { ...info, featureNames: dataset.featureNames };
     return {
       kind: 'box',
-      lower: await readSide('--lower', lower, options, info),
-      upper: await readSide('--upper', upper, options, info),
+      lower: await readSide('--lower', lower, options, target),
+      upper: await readSide('--upper', upper, options, target),
     };
   }
   if (eps === undefined) {

@@ -27,7 +27,7 @@ export class ResultsFile {
 
   constructor(path: string) {
     this.path = path;
-    const bytes = accessing('read', path, () => (existsSync(path) ? readFileSync(path) : Buffer.of()));
+    const bytes = accessing('write', path, () => (existsSync(path) ? readFileSync(path) : Buffer.of()));
     const lines = bytes.toString().split('\n');
     const tail = lines.at(-1) ?? '';
     const isTorn = /^\{(?:"onnx":|"?o?n?n?x?"?$)/.test(tail) && !parseLine(tail);

@@ -1,9 +1,9 @@
-import { constants } from 'node:os';
 import type { Engine, Options } from '../api/engine.ts';
 import { createEngine } from '../api/node.ts';
 import type { Problem } from '../api/problem.ts';
 import type { Report } from '../api/report.ts';
-import { readText } from '../inputs/file.ts';
+import { readProperty } from '../inputs/file.ts';
+import { interruptSignal } from './exit.ts';
 import { readFile } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
 import type { AnalysisFlags } from './options/analysis.ts';
@@ -12,18 +12,6 @@ import type { Sharing } from './sharing.ts';
 
 /** A report as `--json` prints it. */
 export type Result<R extends Report = Report> = R & { link?: string };
-
-/** The first Ctrl-C ends the analysis with what it knows; the second ends the process. */
-export function interruptSignal(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'] as const) {
-    process.once(name, () => {
-      process.exitCode = 128 + constants.signals[name];
-      controller.abort();
-    });
-  }
-  return controller.signal;
-}
 
 /** One run of a command: its engine, the model in use, and what every result passes through. */
 export class Session {
@@ -78,7 +66,7 @@ export class Session {
   }
 
   async readProperty(path: string): Promise<Problem & { kind: 'vnnlib' }> {
-    return { version: 1, kind: 'vnnlib', text: await this.reading(() => readText(readFile(path))) };
+    return { version: 1, kind: 'vnnlib', text: await this.reading(() => readProperty(readFile(path))) };
   }
 
   /**

@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { renameSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { findByHash } from '../../web/gallery/catalogue.ts';
 import { InputError } from '../api/errors.ts';
 import { fileAddress } from '../links/address.ts';
@@ -8,20 +8,13 @@ import { certificationOf, type ModelReference, type Result, sizeOf } from '../li
 import { sealedKindOf } from '../links/envelope.ts';
 import { LinkError } from '../links/link-error.ts';
 import { comfortableLinkLength, tinyModelBytes, writeProofLink } from '../links/proof-link.ts';
-import { accessing, readFile } from './files.ts';
+import { BAD_INPUT } from './exit.ts';
+import { accessing, checkOutput } from './files.ts';
 import { linkBase } from './link-base.ts';
 import type { LoadedModel } from './models.ts';
 import type { SharingFlags } from './options/sharing.ts';
 import { counted, field, integer } from './output/layout.ts';
 import { note } from './output/streams.ts';
-
-/** Finds out before the work is done, and never replaces anything but a bundle. */
-function checkBundlePath(path: string): void {
-  accessing('write', path, () => accessSync(dirname(path), constants.W_OK));
-  if (existsSync(path) && statSync(path).size > 0 && sealedKindOf(readFile(path).bytes) !== 'bundle') {
-    throw new InputError(`${path} exists and is not a bundle; give --bundle another file`);
-  }
-}
 
 /** Turns a command's results into links, and gathers them into a bundle. */
 export class Sharing {
@@ -38,7 +31,7 @@ export class Sharing {
     if (flags.bundle && flags.output) {
       throw new InputError('a resumed batch would leave results out of its bundle; use --bundle without --output');
     }
-    if (flags.bundle) checkBundlePath(flags.bundle);
+    if (flags.bundle) checkOutput(flags.bundle, 'a bundle', (bytes) => sealedKindOf(bytes) === 'bundle');
     if (flags.link) this.base = linkBase(flags.base);
   }
 
@@ -63,7 +56,7 @@ export class Sharing {
       if (!(error instanceof LinkError)) throw error;
       // The verdict is still worth printing.
       note(`polycert: no link for ${title}. ${error.message} Use --bundle.`);
-      process.exitCode ??= 2;
+      process.exitCode ??= BAD_INPUT;
       return undefined;
     }
   }

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
 import type { Verdict } from '../api/report.ts';
 import type { InputFile } from '../inputs/dataset.ts';
-import { naming, quote, readText } from '../inputs/file.ts';
+import { naming, quote, readText, withUnixLines } from '../inputs/file.ts';
 import type { TaskOf } from './assignment.ts';
 import { writeJson } from './documents.ts';
 import { writeCsv } from './grading/reports.ts';
@@ -44,7 +44,7 @@ export async function zipCases({ task, network, model, lab, cases = [] }: Exam):
 export function readResults(file: InputFile, { task, model, cases = [] }: Exam): Promise<Result[]> {
   return naming(file.name, async () => {
     const wanted = headers[task.asks];
-    const text = (await readText(file)).replace(/\r*\n|\r/g, '\n').trimEnd();
+    const text = withUnixLines(await readText(file, 'a CSV file')).trimEnd();
     const delimiter = /[;\t]/.exec(text.trimStart().split('\n', 1)[0] ?? '')?.[0] ?? ',';
     const lines = Papa.parse<string[]>(text, { delimiter }).data.map((line) => line.map((cell) => cell.trim()));
     const start = lines.findIndex((line) => line.some(Boolean));

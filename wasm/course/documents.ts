@@ -31,7 +31,7 @@ export async function parseAssignment(document: unknown): Promise<Assignment> {
 
 export function readAssignment(file: InputFile): Promise<Assignment> {
   return naming(file.name, async () => {
-    const text = await readText(file);
+    const text = await readText(file, 'an assignment');
     return parseAssignment(decoding('JSON', () => JSON.parse(text)));
   });
 }

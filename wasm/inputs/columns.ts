@@ -2,6 +2,7 @@
 
 import { InputError } from '../api/errors.ts';
 import { AmbiguousInput, type Choice } from './ambiguity.ts';
+import { chooseOrder } from './column-order.ts';
 import type { Line } from './csv.ts';
 import type { ReadOptions, Samples, Target } from './dataset.ts';
 import { quote } from './file.ts';
@@ -79,6 +80,23 @@ function guessLabelColumn(sheet: Sheet, columns: number[], target: Target, optio
   ]);
 }
 
+/** With an empty column, a label can pass for one of the values, and shift all the others. */
+function checkNoHiddenLabel(sheet: Sheet, filled: number[], columns: number[], target: Target): void {
+  const width =
+    sheet.header?.length ?? (filled.at(-1) as number) + (sheet.rows.every((line) => line.endsEmpty) ? 2 : 1);
+  const isFilled = new Set(filled);
+  const empty = Array.from({ length: width }).findIndex((_, at) => !isFilled.has(at) && sheet.header?.[at] !== '');
+  const holdsClasses = (column: number) =>
+    sheet.rows.every(({ values }) => isClass(values[column] as number, target)) &&
+    sheet.rows.some(({ values }) => values[column] !== 0);
+  const suspect = empty < 0 ? undefined : [columns[0] as number, columns.at(-1) as number].find(holdsClasses);
+  if (suspect === undefined) return;
+  throw new AmbiguousInput(
+    `${columnName(sheet, empty)} is empty, and ${columnName(sheet, suspect)} may hold labels; if it does, a value is missing`,
+    [{ label: 'there are no labels, and nothing is missing', options: { labelColumn: 'none' } }],
+  );
+}
+
 function askAboutWords(sheet: Sheet, column: number, target: Target): never {
   const words = [...new Set(sheet.rows.map((line) => line.words.get(column) as string))].sort();
   const choices: Choice[] = [{ label: 'leave it out', options: { ignoreColumns: [reference(sheet, column)] } }];
@@ -132,17 +150,21 @@ export function pickColumns(sheet: Sheet, target: Target, options: ReadOptions):
   for (const column of remaining()) if (spare() > (wantsLabel ? 1 : 0) && isText(sheet, column)) ignored.push(column);
   if (wantsLabel && spare() === 1) label = guessLabelColumn(sheet, remaining(), target, options);
 
-  const columns = remaining();
+  const inFile = remaining();
   if (spare() !== 0) {
     const aside = [...ignored, ...(label === undefined ? [] : [label])].map((column) => columnName(sheet, column));
     throw new InputError(
-      `rows have ${columns.length} values${aside.length > 0 ? ` besides ${aside.join(' and ')}` : ''}, ` +
+      `rows have ${inFile.length} values${aside.length > 0 ? ` besides ${aside.join(' and ')}` : ''}, ` +
         `but the network takes ${target.inputSize}`,
     );
   }
-  checkNumbers(sheet, columns);
+  checkNumbers(sheet, inFile);
+  if (wantsLabel && label === undefined) checkNoHiddenLabel(sheet, filled, inFile, target);
+  const names = sheet.header && inFile.map((column) => reference(sheet, column));
+  const order = names && chooseOrder(names, target, options);
+  const columns = order?.map((place) => inFile[place] as number) ?? inFile;
   const [from = 0] = columns;
-  const adjacent = columns.at(-1) === from + columns.length - 1;
+  const adjacent = columns.every((column, at) => column === from + at);
   return {
     count: sheet.rows.length,
     row: (index) => {
@@ -155,6 +177,7 @@ export function pickColumns(sheet: Sheet, target: Target, options: ReadOptions):
     preprocessing: [
       ...(label === undefined ? [] : [`labels from ${columnName(sheet, label)}`]),
       ...ignored.map((column) => `${columnName(sheet, column)} left out`),
+      ...(order ? ['columns ordered by their names'] : []),
     ],
   };
 }

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
 import { AmbiguousInput } from './ambiguity.ts';
 import type { ReadOptions } from './dataset.ts';
-import { quote } from './file.ts';
+import { quote, withUnixLines } from './file.ts';
 import { type DecimalMark, parseNumber } from './numbers.ts';
 
 export interface Line {
@@ -14,6 +14,7 @@ export interface Line {
   values: Float64Array | Uint8Array;
   /** The cells that are not numbers, by column. An empty cell is here too, unless it ends the line. */
   words: Map<number, string>;
+  endsEmpty?: boolean;
 }
 
 const SPACES = ' ';
@@ -173,13 +174,14 @@ export function readLines(
   inputSize: number,
   options: ReadOptions,
 ): { lines: Line[]; decimal: DecimalMark | undefined } {
-  const normalised = text.includes('\r') ? text.replace(/\r*\n|\r/g, '\n') : text;
+  const normalised = text.includes('\r') ? withUnixLines(text) : text;
   const delimiter = chooseDelimiter(normalised, inputSize, options.decimal);
   const reader = new CellReader(delimiter, options.decimal);
   const lines: Line[] = [];
   eachLine(normalised, delimiter, (cells, number) => {
+    const width = cells.length;
     while (cells.at(-1)?.trim() === '') cells.pop();
-    if (cells.length > 0) lines.push(reader.read(cells, number));
+    if (cells.length > 0) lines.push(Object.assign(reader.read(cells, number), { endsEmpty: cells.length < width }));
   });
   if (lines.length === 0) throw new InputError('the file is empty');
   return { lines, decimal: reader.finish() };

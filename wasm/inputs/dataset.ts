@@ -10,6 +10,8 @@ export interface InputFile {
 /** What reading needs to know of the network. */
 export type Target = Pick<ModelInfo, 'inputs' | 'inputSize' | 'outputSize' | 'picture'> & {
   layers: readonly { type: string }[];
+  /** What its inputs are called, if that is known from elsewhere. */
+  featureNames?: string[];
 };
 
 export type Layout = Picture['layout'];
@@ -48,6 +50,8 @@ export interface ReadOptions {
   labelColumn?: string;
   /** Names or numbers of columns to leave out, such as an ID. */
   ignoreColumns?: string[];
+  /** For a header whose names suggest another order than the file's. */
+  columnOrder?: 'names' | 'file';
   /** Whether a table's first row names its columns, where that row is all numbers. */
   header?: boolean;
   /** The decimal mark in a table. */
@@ -72,6 +76,8 @@ export interface Dataset {
   featureNames?: string[];
   /** A photograph's upright size before fitting, for choosing a crop. */
   original?: { width: number; height: number };
+  /** A grey photograph with a light background, where most networks for digits were trained on a black one. */
+  looksLikePaper?: boolean;
   /** The settings in use, whether given or worked out, for showing in controls. */
   settings: ReadOptions;
   /** The same in words, one phrase each, such as "pixels 0..255 divided by 255". */

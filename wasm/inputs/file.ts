@@ -1,6 +1,7 @@
 import { InputError } from '../api/errors.ts';
 import { gunzipIfNeeded } from '../api/gzip.ts';
 import type { InputFile } from './dataset.ts';
+import { type KindName, kindOf, mistaken } from './kinds.ts';
 
 const MEGABYTE = 2 ** 20;
 /** Holds before and after gzip is undone. */
@@ -19,13 +20,22 @@ export function hasSignature(bytes: Uint8Array, signature: string, offset = 0): 
 
 export const unzip = ({ name, bytes }: InputFile): Promise<Uint8Array> => gunzipIfNeeded(bytes, MAX_FILE_BYTES, name);
 
-export async function readText(file: InputFile): Promise<string> {
-  const text = new TextDecoder().decode(await unzip(file));
-  if (text.includes('\0')) {
+/** A file of any known kind but `accepted` is refused as not what is `wanted`. */
+export async function readText(file: InputFile, wanted: string, accepted?: KindName): Promise<string> {
+  const bytes = await unzip(file);
+  if (bytes.length === 0) throw new InputError(`${file.name} is empty`);
+  const kind = kindOf(bytes);
+  if (kind && kind !== accepted) throw new InputError(`${file.name} ${mistaken(kind, wanted)}`);
+  if (bytes.includes(0)) {
     throw new InputError(`${file.name} is not UTF-8 text; if it is UTF-16 ("Unicode text"), save it as UTF-8`);
   }
-  return text;
+  return new TextDecoder().decode(bytes);
 }
+
+export const readProperty = (file: InputFile) => readText(file, 'a VNN-LIB property', 'vnnlib');
+
+/** Papa Parse takes one kind of line ending for a whole file, and files that were edited on two systems mix them. */
+export const withUnixLines = (text: string) => text.replace(/\r*\n|\r/g, '\n');
 
 /** Text from a file as a message shows it: short, quoted, and without control characters. */
 export function quote(text: string): string {

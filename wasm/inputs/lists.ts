@@ -4,9 +4,10 @@ import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
 import { isLabelName } from './columns.ts';
 import type { InputFile, ReadOptions, Target } from './dataset.ts';
-import { hasSignature, readText, unzip } from './file.ts';
+import { readText, unzip, withUnixLines } from './file.ts';
 import { isIdx, readIdx } from './idx.ts';
 import { parseJson, toClasses, toTensor } from './json.ts';
+import { kindOf } from './kinds.ts';
 import { readNpy } from './npy.ts';
 import { parseNumber } from './numbers.ts';
 import type { Tensor } from './tensor.ts';
@@ -15,7 +16,7 @@ const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
 const isIndex = (cell: unknown) => /^\d+$/.test(String(cell));
 
 function readCells(text: string, delimiter?: string): string[][] {
-  const { data } = Papa.parse<string[]>(text.replace(/\r*\n|\r/g, '\n'), { delimiter, skipEmptyLines: 'greedy' });
+  const { data } = Papa.parse<string[]>(withUnixLines(text), { delimiter, skipEmptyLines: 'greedy' });
   return data.map((cells) => cells.map((cell) => cell.trim()));
 }
 
@@ -56,9 +57,9 @@ export async function readLabels(
   const bytes = await unzip(file);
   let labels: unknown[];
   if (isIdx(bytes)) labels = fromTensor(readIdx(bytes), target);
-  else if (hasSignature(bytes, '\x93NUMPY')) labels = fromTensor(readNpy(bytes), target);
+  else if (kindOf(bytes) === 'npy') labels = fromTensor(readNpy(bytes), target);
   else {
-    const text = await readText({ name: file.name, bytes });
+    const text = await readText({ name: file.name, bytes }, 'a list of labels');
     const list = looksLikeJson(text) ? [parseJson(text)].flat() : fromTable(text, count);
     labels = Array.isArray(list[0]) ? fromTensor(toTensor(list), target) : list;
   }
@@ -78,7 +79,7 @@ function fromNumbered(entries: [unknown, unknown][]): string[] {
 
 /** One name a line, one line of names, lines of number and name, or a JSON list or map. */
 export async function readNames(file: InputFile): Promise<string[]> {
-  const text = await readText(file);
+  const text = await readText(file, 'a list of class names');
   if (looksLikeJson(text)) {
     const names = parseJson(text) as object;
     return Array.isArray(names) ? names.map(String) : fromNumbered(Object.entries(names));

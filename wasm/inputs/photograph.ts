@@ -17,6 +17,7 @@ const LIGHT_DRAWING = 0.75;
 const SAME_SHAPE = 0.02;
 /** With this many decoded pixels across each of the network's, decoding more changes few of them, and those little. */
 const LEAST_OVERSAMPLING = 6;
+const BORDER_OF_PAPER = 0.6;
 
 function wantedSize({ width, height }: Size, target: Target, options: ReadOptions): PictureSize {
   const channels = target.inputSize / (width * height);
@@ -131,6 +132,7 @@ export function fitPhotograph(
     behind !== undefined && `transparency shown as ${background}`,
     photograph.isColour && size.channels === 1 && 'turned grey',
   ];
+  const border = [...values.subarray(0, size.width), ...values.subarray(-size.width)];
   const samples = {
     count: 1,
     row: () => values,
@@ -143,5 +145,6 @@ export function fitPhotograph(
   return {
     ...preprocess(photograph.format, samples, target, { ...options, picture: size, fileLayout: undefined }),
     original,
+    looksLikePaper: size.channels === 1 && !options.invert && border.every((level) => level > BORDER_OF_PAPER * white),
   };
 }

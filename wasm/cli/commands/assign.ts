@@ -3,7 +3,7 @@ import { InputError } from '../../api/errors.ts';
 import { studentCopy, writeAssignmentLink, writeJson } from '../../course/documents.ts';
 import { describeTrial, tryTask } from '../../course/trial.ts';
 import { type CourseFlags, teaching } from '../course.ts';
-import { accessing, refuseOverwriting } from '../files.ts';
+import { accessing, checkOutput } from '../files.ts';
 import { linkBase } from '../link-base.ts';
 import { counted } from '../output/layout.ts';
 import { note, print } from '../output/streams.ts';
@@ -15,8 +15,8 @@ interface Flags extends CourseFlags {
 }
 
 export function run(path: string, flags: Flags): Promise<void> {
-  const { output, students, network = [] } = flags;
-  if (output) refuseOverwriting(output, [path, ...network]);
+  const { output, students } = flags;
+  if (output) checkOutput(output, 'a students’ copy', (bytes) => /"copy":\s*"student"/.test(bytes.toString()));
   return teaching(path, flags, async (assignment, lab) => {
     let failed = 0;
     for (const task of students > 0 ? assignment.tasks : []) {

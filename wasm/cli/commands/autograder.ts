@@ -8,8 +8,9 @@ import { imports, type } from '../../../package.json' with { type: 'json' };
 import { totalPoints } from '../../course/assignment.ts';
 import { writeJson } from '../../course/documents.ts';
 import { referenceTo } from '../../course/lab.ts';
+import { kindOf } from '../../inputs/kinds.ts';
 import { type CourseFlags, teaching } from '../course.ts';
-import { accessing, refuseOverwriting } from '../files.ts';
+import { accessing, checkOutput } from '../files.ts';
 import { field } from '../output/layout.ts';
 import { note } from '../output/streams.ts';
 
@@ -54,8 +55,8 @@ function programFiles(): Zippable {
 }
 
 export function run(path: string, flags: CourseFlags & { output: string }): Promise<void> {
-  const { output, network = [] } = flags;
-  refuseOverwriting(output, [path, ...network]);
+  const { output } = flags;
+  checkOutput(output, 'an autograder', (bytes) => kindOf(bytes) === 'zip' && bytes.includes('run_autograder'));
   return teaching(path, flags, async (assignment, lab) => {
     const files = programFiles();
     const networks = new Set<string>();

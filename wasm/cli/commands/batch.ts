@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
-import { EngineCrashError, InputError } from '../../api/errors.ts';
+import { EngineCrashError } from '../../api/errors.ts';
 import type { Report } from '../../api/report.ts';
 import { naming } from '../../inputs/file.ts';
-import { type Instance, readManifest, resolveFrom } from '../manifest.ts';
+import { BAD_INPUT, exitCodeOf } from '../exit.ts';
+import { type Instance, manifestAt, readManifest, resolveFrom } from '../manifest.ts';
 import type { AnalysisFlags } from '../options/analysis.ts';
 import type { Shard } from '../options/values.ts';
 import { counted, duration, field } from '../output/layout.ts';
@@ -43,7 +44,7 @@ async function runInstance(
     );
   } catch (error) {
     if (error instanceof EngineCrashError) await session.restart();
-    process.exitCode ??= error instanceof InputError ? 2 : 1;
+    process.exitCode ??= exitCodeOf(error);
     return { error: (error as Error).message };
   }
 }
@@ -55,7 +56,8 @@ function outcomeLine({ onnx, vnnlib }: Instance, outcome: Outcome): string {
   return line(verdictWords(outcome), duration(outcome.seconds.load + outcome.seconds.analysis)) + link;
 }
 
-export async function run(manifestPath: string, flags: Flags): Promise<void> {
+export async function run(path: string, flags: Flags): Promise<void> {
+  const manifestPath = manifestAt(path);
   const { shard = { index: 0, count: 1 }, method, arithmetic } = flags;
   const mine = (await readManifest(manifestPath)).filter((_, index) => index % shard.count === shard.index);
   const results = flags.output ? new ResultsFile(flags.output) : undefined;
@@ -79,7 +81,7 @@ export async function run(manifestPath: string, flags: Flags): Promise<void> {
       if (flags.json) printJson(line);
       else print(outcomeLine(instance, outcome));
     }
-    if (tally.counts.error > 0) process.exitCode ??= 2;
+    if (tally.counts.error > 0) process.exitCode ??= BAD_INPUT;
     const summary = tally.fields();
     if (session.signal.aborted) summary.unshift(field('Interrupted', `after ${tally.total} of ${instances.length}`));
     (flags.json ? note : print)(summary.join('\n'));

@@ -3,6 +3,7 @@ import { InputError } from '../../api/errors.ts';
 import type { LocalProblem, Region } from '../../api/problem.ts';
 import type { RadiusReport, Report } from '../../api/report.ts';
 import { type Examples, parseClass, readExamples } from '../examples.ts';
+import { BAD_INPUT } from '../exit.ts';
 import type { AnalysisFlags } from '../options/analysis.ts';
 import type { InputFlags } from '../options/input.ts';
 import type { RegionFlags } from '../options/region.ts';
@@ -138,7 +139,7 @@ export async function run(modelPath: string, given: Flags): Promise<void> {
       else print(single && !('error' in result) ? rowInFull(result, first) : table.line(result));
       if (!single) showProgress(() => `${table.tally.total}/${rows.length}: ${table.tally.words()}`);
     }
-    if (table.tally.counts.error > 0) process.exitCode ??= 2;
+    if (table.tally.counts.error > 0) process.exitCode ??= BAD_INPUT;
     if (single) return;
     const stopped = session.signal.aborted
       ? [field('Interrupted', `after ${table.tally.total} of ${rows.length}`)]

@@ -1,6 +1,5 @@
 import type { Engine } from '../../api/engine.ts';
 import { InputError } from '../../api/errors.ts';
-import { createEngine } from '../../api/node.ts';
 import {
   claimInWords,
   judge,
@@ -13,9 +12,10 @@ import {
 } from '../../links/replay.ts';
 import { ModelFinder } from '../claimed-models.ts';
 import { ClaimFinder, type Entry, type FindingFlags, type FoundClaim } from '../claims.ts';
+import { BAD_INPUT, FAILURE, interruptSignal } from '../exit.ts';
+import { withEngine } from '../models.ts';
 import { alignColumns, counted, field } from '../output/layout.ts';
 import { note, print, printJson, showProgress } from '../output/streams.ts';
-import { interruptSignal } from '../session.ts';
 
 interface Flags extends FindingFlags {
   budget?: number;
@@ -23,9 +23,6 @@ interface Flags extends FindingFlags {
   threads?: number;
   json?: boolean;
 }
-
-const NOT_REPRODUCED = 1;
-const BAD_INPUT = 2;
 
 async function check(engine: Engine, models: ModelFinder, found: FoundClaim, flags: Flags, signal: AbortSignal) {
   const { certification } = found;
@@ -69,8 +66,7 @@ export async function run(sources: string[], flags: Flags): Promise<void> {
   const single = entries.length === 1;
   const signal = interruptSignal();
   const outcomes: Outcome[] = [];
-  const engine = await createEngine({ threads: flags.threads });
-  try {
+  await withEngine(flags.threads, async (engine) => {
     const models = new ModelFinder(engine, flags);
     await models.learnNetworks(entries.flatMap((entry) => ('error' in entry ? [] : entry.certification.model.sha256)));
     for (const entry of entries) {
@@ -90,13 +86,11 @@ export async function run(sources: string[], flags: Flags): Promise<void> {
       }
       if (!single) showProgress(() => tally(outcomes, entries.length - outcomes.length));
     }
-  } finally {
-    await engine.dispose();
-  }
+  });
   if (!single) {
     (flags.json ? note : print)(
       field(counted(entries.length, 'claim'), tally(outcomes, entries.length - outcomes.length)),
     );
   }
-  if (outcomes.some((outcome) => outcome !== 'reproduced')) process.exitCode ??= NOT_REPRODUCED;
+  if (outcomes.filter((outcome) => outcome === 'reproduced').length < entries.length) process.exitCode ??= FAILURE;
 }

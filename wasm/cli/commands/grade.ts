@@ -34,7 +34,7 @@ const metadataSchema = z.object({
 /** The address of anyone in the submitting group, its first part, or their number on the roster. */
 function idsInMetadata(path: string): Promise<string[]> {
   return naming(path, async () => {
-    const text = await readText(readFile(path));
+    const text = await readText(readFile(path), 'JSON');
     const { users } = parse(
       metadataSchema,
       decoding('JSON', () => JSON.parse(text)),

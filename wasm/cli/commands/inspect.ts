@@ -1,7 +1,6 @@
 import type { Model, ModelInfo } from '../../api/engine.ts';
-import { createEngine } from '../../api/node.ts';
 import type { Examples } from '../examples.ts';
-import { loadModel } from '../models.ts';
+import { loadModel, withEngine } from '../models.ts';
 import type { InputFlags } from '../options/input.ts';
 import { alignColumns, counted, field, integer, share } from '../output/layout.ts';
 import { note, print, printJson } from '../output/streams.ts';
@@ -71,8 +70,7 @@ function predictionWords(predictions: Prediction[], { classNames }: Examples): s
 }
 
 export async function run(path: string, flags: Flags): Promise<void> {
-  const engine = await createEngine({ threads: 1 });
-  try {
+  await withEngine(1, async (engine) => {
     const { model } = await loadModel(engine, path);
     if (flags.input === undefined) return flags.json ? printJson(model.info) : print(modelWords(path, model.info));
     const examples = await (await import('../examples.ts')).readExamples(flags.input, flags, model.info);
@@ -84,7 +82,5 @@ export async function run(path: string, flags: Flags): Promise<void> {
     for (const { row, label, ...prediction } of predictions) {
       printJson({ row, label, prediction, ...(row === examples.rows[0] && model.info) });
     }
-  } finally {
-    await engine.dispose();
-  }
+  });
 }

@@ -4,14 +4,13 @@ import { assetFolder, type SiteContents, type SiteFile, siteBlockId } from '../.
 import { finishSite } from '../../../web/src/hosting/write-site.ts';
 import { InputError } from '../../api/errors.ts';
 import { sha256 } from '../../api/hash.ts';
-import { createEngine } from '../../api/node.ts';
 import { readAssignment, studentCopy, writeJson } from '../../course/documents.ts';
 import { naming } from '../../inputs/file.ts';
 import { readBundle, writeHostedLink } from '../../links/bundle.ts';
 import { builtPage } from '../built-page.ts';
 import { accessing, readFile } from '../files.ts';
 import { linkBase } from '../link-base.ts';
-import { loadModel } from '../models.ts';
+import { loadModel, withEngine } from '../models.ts';
 import { field } from '../output/layout.ts';
 import { note, print } from '../output/streams.ts';
 
@@ -40,8 +39,7 @@ class OwnFiles {
 
 async function addModels(own: OwnFiles, paths: string[]): Promise<SiteContents['models']> {
   if (paths.length === 0) return [];
-  const engine = await createEngine({ threads: 1 });
-  try {
+  return withEngine(1, async (engine) => {
     const models = [];
     for (const path of paths) {
       const { model, files } = await loadModel(engine, path);
@@ -49,9 +47,7 @@ async function addModels(own: OwnFiles, paths: string[]): Promise<SiteContents['
       models.push({ ...own.add(model.info.sha256, path, files.onnx, files.weights), sha256: model.info.sha256 });
     }
     return models;
-  } finally {
-    await engine.dispose();
-  }
+  });
 }
 
 async function addBundle(own: OwnFiles, path: string) {

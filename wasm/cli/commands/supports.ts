@@ -17,10 +17,7 @@ const ANSWERS: Record<Exclude<Capability, 'onnx-operators'>, string[]> = {
   'serialise-assignments': ['false'],
 };
 
-async function operators(): Promise<string[]> {
-  const engine = await (await import('../../api/node.ts')).createEngine({ threads: 1 });
-  return engine.operators().finally(() => engine.dispose());
-}
+const operators = async () => (await import('../models.ts')).withEngine(1, (engine) => engine.operators());
 
 export async function run(capability: Capability): Promise<void> {
   print((capability === 'onnx-operators' ? await operators() : ANSWERS[capability]).join('\n'));

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../api/errors.ts';
 import { naming } from '../../inputs/file.ts';
-import { accessing, refuseOverwriting } from '../files.ts';
+import { accessing, checkOutput } from '../files.ts';
 import type { AnalysisFlags } from '../options/analysis.ts';
 import { field } from '../output/layout.ts';
 import { note, print, printJson, showProgress } from '../output/streams.ts';
@@ -14,6 +14,9 @@ interface Flags extends AnalysisFlags {
   network: string[];
   result?: string;
 }
+
+/** One word, such as an earlier answer or the competition's `no_result_in_file`. */
+const RESULT_START = /^[a-z][a-z_-]*\s*?(?:\n|$)/i;
 
 /** `[NAME=]FILE`, where a file's own name may hold `=` too. */
 function parseNetwork([argument = '', ...others]: string[]): { name?: string; path: string } {
@@ -28,7 +31,8 @@ export async function run(propertyPath: string, flags: Flags): Promise<void> {
   const { result: resultPath } = flags;
   const writeResult = (text: string) =>
     resultPath && accessing('write', resultPath, () => writeFileSync(resultPath, text));
-  if (resultPath) refuseOverwriting(resultPath, [propertyPath, network.path]);
+  if (resultPath)
+    checkOutput(resultPath, 'a result file', (bytes) => RESULT_START.test(bytes.toString('latin1', 0, 80)));
   // Stands if the run fails or is killed, in place of an earlier instance's answer.
   writeResult('error\n');
 

@@ -5,20 +5,22 @@ import { list, parsePicture, parseRectangle, parseRows, positive, quantities, ty
 
 const LAYOUTS: Layout[] = ['channels-first', 'channels-last'];
 
-export interface InputFlags
-  extends Pick<
-    ReadOptions,
-    | 'layout'
-    | 'fileLayout'
-    | 'bgr'
-    | 'invert'
-    | 'fit'
-    | 'crop'
-    | 'background'
-    | 'labelColumn'
-    | 'ignoreColumns'
-    | 'header'
-  > {
+/** The flags that are read options as they stand. */
+const SAME_NAME = [
+  'layout',
+  'fileLayout',
+  'bgr',
+  'invert',
+  'fit',
+  'crop',
+  'background',
+  'labelColumn',
+  'ignoreColumns',
+  'columnOrder',
+  'header',
+] as const;
+
+export interface InputFlags extends Pick<ReadOptions, (typeof SAME_NAME)[number]> {
   input?: string;
   rows?: Rows;
   label?: string;
@@ -57,15 +59,16 @@ export function addInputOptions(command: Command, { required }: { required: bool
     .addOption(choice('--background <colour>', 'behind transparency and padding', ['white', 'black']))
     .option('--label-column <column>', 'first, last, none, a name, or a number from 1')
     .option('--ignore-columns <columns>', 'names, or numbers from 1', list)
+    .addOption(choice('--column-order <order>', 'where a header suggests another order', ['names', 'file']))
     .option('--header', 'the first row names the columns, although it holds numbers')
     .option('--no-header', 'the first row of numbers is data')
     .addOption(choice('--decimal <mark>', "a table's decimal mark", ['point', 'comma']));
 }
 
 export function readOptionsOf(flags: InputFlags, classNames?: string[]): ReadOptions {
-  const { layout, fileLayout, bgr, invert, fit, crop, background, labelColumn, ignoreColumns, header } = flags;
   return {
-    ...{ layout, fileLayout, bgr, invert, fit, crop, background, labelColumn, ignoreColumns, header, classNames },
+    ...Object.fromEntries(SAME_NAME.map((name) => [name, flags[name]])),
+    classNames,
     picture: flags.picture === false ? null : flags.picture,
     scale: flags.pixelScale,
     range: flags.pixelRange,

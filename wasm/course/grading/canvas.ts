@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { InputError } from '../../api/errors.ts';
 import type { InputFile } from '../../inputs/dataset.ts';
-import { naming, quote, readText } from '../../inputs/file.ts';
+import { naming, quote, readText, withUnixLines } from '../../inputs/file.ts';
 import { parseNumber } from '../../inputs/numbers.ts';
 import { type Assignment, roundPoints, totalPoints } from '../assignment.ts';
 import { foldId, spellingsOf } from '../student.ts';
@@ -47,7 +47,7 @@ const isHeader = (line: string[]) => placeOf(line, 'ID') >= 0 && placeOf(line, '
 
 export function readGradebook(file: InputFile): Promise<Gradebook> {
   return naming(file.name, async () => {
-    const text = (await readText(file)).replace(/\r*\n|\r/g, '\n');
+    const text = withUnixLines(await readText(file, 'a CSV file'));
     // Canvas writes commas or semicolons, by the teacher's settings, and a spreadsheet may save tabs.
     const tables = [',', ';', '\t'].map((delimiter) => Papa.parse<string[]>(text, { delimiter, newline: '\n' }));
     const table = tables.find(({ data }) => data.some(isHeader));

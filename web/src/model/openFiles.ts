@@ -3,10 +3,11 @@ import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { InputFile } from '../../../wasm/inputs/dataset.ts';
-import { checkFileSize, naming, readText, unzip } from '../../../wasm/inputs/file.ts';
+import { checkFileSize, naming, readProperty, unzip } from '../../../wasm/inputs/file.ts';
+import { kindOf } from '../../../wasm/inputs/kinds.ts';
 import { download } from '../../../wasm/links/download.ts';
 import { Cancelled } from '../input/question.ts';
-import { adoptSource, poseExample, readSource, type Source } from '../input/source.ts';
+import { adoptSource, poseExample, readSource, reread, type Source } from '../input/source.ts';
 import { takeSharedFiles } from '../share/dropped.ts';
 import { attempt, notice, notify } from '../state/notices.ts';
 import { type ControlName, isLocked } from '../state/restrictions.ts';
@@ -26,21 +27,36 @@ const otherFormats = /\.(pt|pth|ckpt|safetensors|h5|hdf5|keras|pb|tflite|nnet|pk
 /** What is being opened, for as long as that takes. */
 export const opening = signal<string | null>(null);
 
-/** A model that is waiting for its weights to be dropped after it. */
-let incomplete: { file: InputFile; weights: InputFile[]; missing: string[] } | null = null;
+interface Opened {
+  weights: InputFile[];
+  property?: InputFile;
+  inputs: InputFile[];
+  url?: string;
+}
 
-function roleOf(name: string, names: string[]): Role {
+/** A model that is waiting for its weights to be dropped after it, with all that it came with. */
+let incomplete: (Opened & { file: InputFile; missing: string[] }) | null = null;
+/** Of files that are being read at once, the one opened last wins, however long each takes. */
+let turns = 0;
+
+function roleOf({ name, bytes }: InputFile, names: string[]): Role {
+  if (incomplete?.missing.includes(name)) return 'weights';
   if (/\.onnx(\.gz)?$/i.test(name)) return 'model';
   if (/\.vnnlib(\.gz)?$/i.test(name)) return 'property';
-  if (otherFormats.test(name)) throw new InputError(`${name} is not an ONNX file. Export the network as ONNX.`);
   const withModel = names.some((other) => /\.onnx(\.gz)?$/i.test(other));
-  const isWeights = /[._]onnx[._]data$/i.test(name) || (withModel && /\.(data|weights?)$/i.test(name));
-  return isWeights || incomplete?.missing.includes(name) ? 'weights' : 'input';
+  if (/[._]onnx[._]data$/i.test(name) || (withModel && /\.(data|weights?)$/i.test(name))) return 'weights';
+  const kind = kindOf(bytes);
+  if (kind === 'onnx') return 'model';
+  if (otherFormats.test(name)) throw new InputError(`${name} is not an ONNX file. Export the network as ONNX.`);
+  return kind === 'vnnlib' ? 'property' : 'input';
 }
 
 export async function readFile(file: File): Promise<InputFile> {
   checkFileSize(file.name, file.size);
-  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const contents = await file.arrayBuffer().catch(() => {
+    throw new InputError(`${file.name} cannot be read. If it is a folder, open the files in it.`);
+  });
+  return { name: file.name, bytes: new Uint8Array(contents) };
 }
 
 function only(files: InputFile[], what: string): InputFile | undefined {
@@ -49,12 +65,15 @@ function only(files: InputFile[], what: string): InputFile | undefined {
   return files[0];
 }
 
-/** The problem that `files` state for `network`, on top of `base`. Nothing on screen changes yet. */
-async function poseFiles(network: Model, base: Problem, property: InputFile | undefined, inputs: InputFile[]) {
+/**
+ * The problem that the files state for `network`. Nothing on screen changes yet. `base` is asked again after
+ * the reading, during which the user may go on editing.
+ */
+async function poseFiles(network: Model, base: () => Problem, { property, inputs }: Opened) {
+  const { classNames, featureNames } = base();
   if (property) {
     only([property, ...inputs], 'property or input');
-    const { classNames, featureNames } = base;
-    const posed: Problem = { version: 1, kind: 'vnnlib', text: await readText(property), classNames, featureNames };
+    const posed: Problem = { version: 1, kind: 'vnnlib', text: await readProperty(property), classNames, featureNames };
     await naming(property.name, () => network.describe(posed));
     return { posed };
   }
@@ -63,19 +82,39 @@ async function poseFiles(network: Model, base: Problem, property: InputFile | un
     inputs.filter((input) => input !== labels),
     'input file',
   );
-  if (!file) return { posed: base };
-  const source = await readSource({ file, labels, options: {}, target: network.info });
-  const local = base.kind === 'local' ? base : await freshProblem(network);
-  return { posed: await poseExample(local, source, 0), source };
+  if (!file) return { posed: base() };
+  const source = await readSource({ file, labels, options: {}, target: { ...network.info, featureNames } });
+  const current = base();
+  return {
+    posed: await poseExample(current.kind === 'local' ? current : await freshProblem(network), source, 0),
+    source,
+  };
 }
 
-async function openWithModel(
-  file: InputFile,
-  weights: InputFile[],
-  property: InputFile | undefined,
-  inputs: InputFile[],
-  url?: string,
-) {
+function adopt(source: Source) {
+  adoptSource(source);
+  if (!source.looksLikePaper) return;
+  notify('The background is light. Most networks for digits were trained on light strokes on black.', 'info', {
+    label: 'Invert it',
+    run: () => void attempt(() => reread({ invert: true })),
+  });
+}
+
+function askForWeights(name: string, missing: string[]) {
+  const run = () => {
+    const picker = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+    picker.onchange = () => openFiles([...(picker.files ?? [])]);
+    picker.click();
+  };
+  const them = missing.length > 1 ? 'those files' : 'that file';
+  notify(`${name} keeps its weights in ${missing.join(', ')}. Drop or choose ${them} too.`, 'info', {
+    label: 'Choose',
+    run,
+  });
+}
+
+async function openWithModel(file: InputFile, opened: Opened): Promise<void> {
+  const { weights, inputs, url } = opened;
   // Weights may be in a file of any name, and the engine takes only those that the model names.
   const offered = Object.fromEntries(weights.map(({ name, bytes }) => [name, bytes]));
   const files = { onnx: await unzip(file), ...(weights.length > 0 && { weights: offered }) };
@@ -83,49 +122,61 @@ async function openWithModel(
   let needsInput = false;
   let isLoaded = false;
   try {
-    const opened = await openModel({ name: file.name, ...(url && { url }) }, files, async (loaded) => {
+    const isShown = await openModel({ name: file.name, ...(url && { url }) }, files, async (loaded) => {
       isLoaded = true;
       const base = await poseFor(loaded.model);
-      const { posed, source } = await poseFiles(loaded.model, base.problem, property, inputs);
+      const { posed, source } = await poseFiles(loaded.model, () => base.problem, opened);
       [read, needsInput] = [source, base.isPlaceholder && posed === base.problem];
       return posed;
     });
     incomplete = null;
-    if (opened && read) adoptSource(read);
+    if (!isShown) return read?.close();
+    if (read) adopt(read);
     if (needsInput)
       notify(`${file.name} is open, on a stand-in input. Drop a picture, a data file or a VNN-LIB property.`);
   } catch (error) {
-    const missing = error instanceof InputError && error.missingFiles ? error.missingFiles : [];
+    if (isLoaded) throw error;
+    const missing = (error instanceof InputError && error.missingFiles) || [];
+    if (missing.length === 0) return naming(file.name, () => Promise.reject(error));
     const given = inputs.filter(({ name }) => missing.includes(name));
     const rest = inputs.filter((input) => !given.includes(input));
-    if (given.length > 0) return openWithModel(file, [...weights, ...given], property, rest, url);
-    if (missing.length > 0) incomplete = { file, weights, missing };
-    if (isLoaded) throw error;
-    await naming(file.name, () => Promise.reject(error));
+    if (given.length > 0) return openWithModel(file, { ...opened, weights: [...weights, ...given], inputs: rest });
+    incomplete = { ...opened, file, missing };
+    askForWeights(file.name, missing);
   }
 }
 
 async function openAll(files: InputFile[], url?: string) {
+  const turn = ++turns;
   const names = files.map(({ name }) => name);
   const withRole = (role: Role) => {
-    const found = files.filter(({ name }) => (url ? 'model' : roleOf(name, names)) === role);
+    const found = files.filter((file) => (url ? 'model' : roleOf(file, names)) === role);
     if (found[0] && isLocked(controlFor[role])) throw new InputError(`The ${role} cannot be changed here.`);
     return found;
   };
   const [weights, inputs] = [withRole('weights'), withRole('input')];
-  const property = only(withRole('property'), 'property');
+  const opened = { weights, inputs, property: only(withRole('property'), 'property'), url };
   const network = only(withRole('model'), 'network');
-  if (network) return openWithModel(network, weights, property, inputs, url);
-  if (weights[0] && incomplete)
-    return openWithModel(incomplete.file, [...incomplete.weights, ...weights], property, inputs);
-  const [current, base] = [model.peek(), problem.peek()];
-  if (weights[0] || !current || !base)
+  if (network) return openWithModel(network, opened);
+  if (weights[0] && incomplete) {
+    const question = opened.property || inputs[0] ? opened : incomplete;
+    return openWithModel(incomplete.file, {
+      ...question,
+      weights: [...incomplete.weights, ...weights],
+      url: incomplete.url,
+    });
+  }
+  const [current, before] = [model.peek(), problem.peek()];
+  if (weights[0] || !current || !before)
     throw new InputError(`Open ${names.join(' and ')} together with the ONNX network.`);
-  const { posed, source } = await poseFiles(current, base, property, inputs);
+  const base = () => (model.peek() === current && problem.peek()) || before;
+  const { posed, source } = await poseFiles(current, base, opened);
+  if (turn !== turns || model.peek() !== current) source?.close();
+  if (turn !== turns) return;
   if (model.peek() !== current) throw new InputError(`The network changed while ${names[0]} was read. Open it again.`);
   batch(() => {
     editProblem(() => posed);
-    if (source) adoptSource(source);
+    if (source) adopt(source);
   });
 }
 
@@ -139,7 +190,7 @@ export function whileOpening(name: string, open: () => Promise<unknown>): Promis
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
     } finally {
-      opening.value = null;
+      if (opening.peek() === name) opening.value = null;
     }
   });
 }
