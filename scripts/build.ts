@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import type { InputOptions, OutputChunk } from 'rolldown';
 import { buildFolder, buildTargets } from './cmake.ts';
 import { exclusively } from './lock.ts';
-import { writeNotices } from './notices.ts';
+import { noticesFile, writeNotices } from './notices.ts';
 import { root, run } from './programs.ts';
 
 const dist = join(root, 'dist');
@@ -70,7 +70,7 @@ export function buildLibrary(): Promise<OutputChunk[]> {
 
 /** The names, sizes and dates of everything that the page is made from. */
 async function pageSources(): Promise<string> {
-  const paths = [join(root, 'package-lock.json')];
+  const paths = ['package-lock.json', 'LICENSE', 'scripts/notices.ts'].map((name) => join(root, name));
   for (const folder of ['web', 'wasm', 'dist/engine']) {
     paths.push(...(await readdir(join(root, folder), { recursive: true })).map((name) => join(root, folder, name)));
   }
@@ -98,9 +98,10 @@ export async function buildAll(): Promise<void> {
   await buildEngine();
   const chunks = await buildLibrary();
   await buildPage();
-  const included = [...chunks.flatMap((chunk) => chunk.moduleIds), join(root, 'node_modules', 'protozero')];
-  await publish('NOTICES.md', await writeNotices(included));
-  const current = [...chunks.map((chunk) => chunk.fileName), 'NOTICES.md', 'decoders', 'engine', 'web'];
+  const included = chunks.flatMap((chunk) => chunk.moduleIds);
+  const ofPage = await readFile(join(dist, 'web', noticesFile), 'utf8');
+  await publish(noticesFile, await writeNotices(root, included, ofPage));
+  const current = [...chunks.map((chunk) => chunk.fileName), noticesFile, 'decoders', 'engine', 'web'];
   for (const name of await readdir(dist)) {
     if (!current.includes(name)) await rm(join(dist, name), { recursive: true });
   }

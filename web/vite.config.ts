@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { pageNotices } from '../scripts/notices.ts';
 import { katexWoff2Only } from './src/explain/vite-plugin.ts';
 import { hosting } from './src/hosting/vite-plugin.ts';
 
@@ -7,12 +8,14 @@ const isolation = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
+const notices = pageNotices(import.meta.dirname);
+
 export default defineConfig({
   root: import.meta.dirname,
   base: './',
-  plugins: [katexWoff2Only(), hosting()],
+  plugins: [katexWoff2Only(), notices.collect(), notices.write(), hosting()],
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [notices.collect()] },
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

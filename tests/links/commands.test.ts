@@ -8,7 +8,7 @@ import { writeFragment } from '../../wasm/links/envelope.ts';
 import { proofFormat, readProofLink, writeProofLink } from '../../wasm/links/proof-link.ts';
 import { packWitness, unpackWitness } from '../../wasm/links/witness.ts';
 import { opening } from '../../web/gallery/catalogue.ts';
-import { polycert, scratch } from '../cli/polycert.ts';
+import { polycert, root, scratch } from '../cli/polycert.ts';
 import { certify, galleryPath, ownNetwork, toyText, withClaim, withEngine } from './claims.ts';
 import { page, smallProblem } from './examples.ts';
 import { type StaticHost, staticHost } from './static-host.ts';
@@ -187,6 +187,16 @@ describe('site', () => {
     expect((await run('site', 'public')).code).toBe(0);
     expect(published()).not.toMatch(/large\.onnx/);
     for (const name of ['CNAME', '_headers', '.nojekyll']) expect(existsSync(join(folder, 'public', name))).toBe(true);
+  });
+
+  test('carries the licences of its scripts, its workers and its fonts, and so does the package', async () => {
+    await run('site', 'noted');
+    for (const path of [join(folder, 'noted/NOTICES.md'), join(root, 'dist/NOTICES.md')]) {
+      const notices = readFileSync(path, 'utf8');
+      for (const name of ['preact', 'katex', 'exifr', 'comlink', 'protozero', '@fontsource-variable/inter']) {
+        expect(notices).toMatch(new RegExp(`^## ${name} \\S+.*\n\n(?!##)`, 'm'));
+      }
+    }
   });
 
   test('leaves a folder with other things in it alone', async () => {

@@ -109,7 +109,14 @@ test('the policy stops inline script, even on a host that sends no headers', asy
 });
 
 test('everything that the page loads is named after its contents', () => {
-  expect(readdirSync(builtSite).sort()).toEqual(['.nojekyll', '_headers', 'assets', 'index.html', 'service-worker.js']);
+  expect(readdirSync(builtSite).sort()).toEqual([
+    '.nojekyll',
+    'NOTICES.md',
+    '_headers',
+    'assets',
+    'index.html',
+    'service-worker.js',
+  ]);
   expect(readdirSync(join(builtSite, 'assets')).filter((name) => !/-[\w-]{8,16}\.\w+$/.test(name))).toEqual([]);
 });
 
