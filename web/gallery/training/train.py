@@ -134,7 +134,9 @@ def main() -> None:
         parser.error(f"no recipe is named {', '.join(sorted(unknown))}")
     use_one_thread()
     (args.out / "models").mkdir(parents=True, exist_ok=True)
-    write_samples(args.out / "samples.json")
+    # Assignments name samples by number, and another release of pillow may draw them differently.
+    if not (args.out / "samples.json").exists():
+        write_samples(args.out / "samples.json")
     record = args.out / "measured.json"
     measured = json.loads(record.read_text()) if record.exists() else {}
     for name in args.ids or RECIPES:
