@@ -14,7 +14,7 @@ import {
 import { Button } from '../controls/Button.tsx';
 import { formatCount } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
-import { getEngine } from '../state/engine.ts';
+import { getEngine, watchForCrash } from '../state/engine.ts';
 import { attempt } from '../state/notices.ts';
 import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { openCertification } from './opening.ts';
@@ -58,6 +58,8 @@ async function checkRows(
       });
     } catch (error) {
       rows.set(index, { comparison: unrunnable(error as Error) });
+      // "Continue" then has a new engine.
+      watchForCrash(error);
     }
     onRow();
   }
