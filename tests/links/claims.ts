@@ -24,7 +24,7 @@ export interface Request {
   radius?: boolean;
 }
 
-export const requests: Record<string, Request> = {
+const requests: Record<string, Request> = {
   ...Object.fromEntries(
     ['interval', 'zonotope', 'deeppoly', 'optimized', 'complete'].map((method) => [
       method,

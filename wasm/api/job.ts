@@ -8,7 +8,7 @@ import { now, type Scheduler } from './scheduler.ts';
 import { limitsSchema, parse } from './schema.ts';
 
 /** About ten seconds of work. */
-export const DEFAULT_BUDGET = 100_000;
+const DEFAULT_BUDGET = 100_000;
 
 const SECONDS_BETWEEN_PROGRESS = 0.25;
 

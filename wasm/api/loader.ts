@@ -7,7 +7,7 @@ const INITIAL_MEGABYTES = 16;
 const MAXIMUM_MEGABYTES = [4096, 2048, 1024, 512];
 
 /** core/numeric/pool.hpp's limit. */
-export const MAX_THREADS = 16;
+const MAX_THREADS = 16;
 
 function reserveMemory(shared: boolean): WebAssembly.Memory {
   let refusal: unknown;

@@ -24,7 +24,7 @@ const index = z.int().check(z.nonnegative(), z.lte(2 ** 31));
 const count = z.int().check(z.positive(), z.lte(2 ** 31));
 const range = z.tuple([z.number(), z.number()]);
 
-export const pictureSchema = z.strictObject({
+const pictureSchema = z.strictObject({
   width: count,
   height: count,
   channels: count,

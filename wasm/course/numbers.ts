@@ -15,7 +15,7 @@ const largestFriendly = 40;
  */
 export const roundingGap = 3e-5;
 
-export function denominatorOf(value: number): number | undefined {
+function denominatorOf(value: number): number | undefined {
   for (let denominator = 1; denominator <= largestDenominator; denominator++) {
     if (Math.abs(value - Math.round(value * denominator) / denominator) < roundingGap) return denominator;
   }

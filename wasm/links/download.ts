@@ -1,7 +1,7 @@
 import { InputError } from '../api/errors.ts';
 import { MAX_FILE_BYTES } from '../inputs/file.ts';
 
-/** Fetches a model or bundle that a link names: without cookies or a referrer, and no more of it than the limit. */
+/** Fetches a model or bundle that a link names: with no referrer, no cookies for another origin, and within the limit. */
 export async function download(url: URL, init: Pick<RequestInit, 'mode' | 'signal'> = {}): Promise<Uint8Array> {
   const refusal = (why: string) => new InputError(`${url.href} could not be fetched: ${why}.`);
   const tooLarge = refusal(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);

@@ -21,7 +21,7 @@ export interface Format<T> {
 }
 
 /** Firefox opens no longer address than 2²⁰ characters. */
-export const mostLinkCharacters = 1_000_000;
+const mostLinkCharacters = 1_000_000;
 /** Leaves room below the limit on any file that polycert reads, even if nothing compresses. */
 const mostFileBytes = 250 * 2 ** 20;
 

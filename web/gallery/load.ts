@@ -8,7 +8,7 @@ const addresses = import.meta.glob<string>('./models/*.onnx', {
 });
 
 /** Where the built site keeps the entry's ONNX file. */
-export function modelAddress(entry: GalleryEntry): string {
+function modelAddress(entry: GalleryEntry): string {
   const address = addresses[`./models/${entry.file}`];
   if (!address) throw new Error(`${entry.file} is not in the gallery`);
   return address;

@@ -19,7 +19,7 @@ export interface Claim {
 }
 
 /** This share of the best size earns full marks. */
-export const nearEnough = 0.95;
+const nearEnough = 0.95;
 const mostSteps = 1000;
 
 const isNearEnough = (claim: Claim, best: number) => claim.size >= tidy(nearEnough * best);

@@ -15,7 +15,7 @@ export interface Point {
   parameters?: Record<string, number>;
 }
 
-export const mostGridInputs = 4;
+const mostGridInputs = 4;
 const gridPoints = 40;
 const rivalsTried = 3;
 

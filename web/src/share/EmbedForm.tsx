@@ -1,33 +1,10 @@
 import { useState } from 'preact/hooks';
-import { Checkbox } from '../controls/Choice.tsx';
 import { controls, panels } from '../state/restrictions.ts';
+import { Choices } from './Choices.tsx';
 import { controlNames, type Embedding, embeddingQuery, iframeSnippet, panelNames } from './embedding.ts';
 import { CopyField } from './link-parts.tsx';
 
 const usual: Embedding = { shown: ['input', 'region', 'verdict', 'counterexample', 'scores'], locked: ['model'] };
-
-export function Choices<Name extends string>(props: {
-  legend: string;
-  names: Name[];
-  labels: Record<Name, string>;
-  chosen: Name[];
-  onChange(chosen: Name[]): void;
-}) {
-  const { names, chosen } = props;
-  return (
-    <fieldset class="share-choices">
-      <legend>{props.legend}</legend>
-      {names.map((name) => (
-        <Checkbox
-          key={name}
-          label={props.labels[name]}
-          checked={chosen.includes(name)}
-          onChange={(on) => props.onChange(names.filter((other) => (other === name ? on : chosen.includes(other))))}
-        />
-      ))}
-    </fieldset>
-  );
-}
 
 export function EmbedForm({ link, title }: { link: string; title: string }) {
   const [{ shown, locked }, setEmbedding] = useState(usual);

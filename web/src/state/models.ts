@@ -1,21 +1,14 @@
 import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
+import type { ModelReference as LinkedModel, ModelFiles } from '../../../wasm/links/certification.ts';
 import { findByHash } from '../../gallery/catalogue.ts';
 import { fetchModel } from '../../gallery/load.ts';
 import { getEngine } from './engine.ts';
 import { forget, recall, remember } from './storage.ts';
 
-export interface ModelReference {
-  sha256: string;
-  name: string;
-  /** Where it was fetched from, if it was. */
-  url?: string;
-}
-
-export interface ModelFiles {
-  onnx: Uint8Array;
-  weights?: Record<string, Uint8Array>;
-}
+export type { ModelFiles };
+/** `url` is where it was fetched from, if it was. */
+export type ModelReference = Omit<LinkedModel, 'files'>;
 
 export interface LoadedModel {
   model: Model;

@@ -50,7 +50,7 @@ export function SizeClaim({ task, variant: { problem }, answer, onAnswer, workin
           </div>
           <Failure error={error} />
           <div class="attempt" role="status" aria-label="Attempt" data-verdict={report?.verdict}>
-            <strong>{report ? describeAttempt(report) : 'Working…'}</strong>
+            <strong>{report ? describeAttempt(report) : !error && 'Working…'}</strong>
             <span class="hint numeric">
               {report && `Used ${Math.min(task.budget, Math.ceil(report.work.units)).toLocaleString('en')} of `}
               {formatCount(task.budget, 'work unit')}.{' '}

@@ -3,7 +3,7 @@ import { methodSchema } from '../../../../wasm/api/schema.ts';
 import type { Task, TaskOf } from '../../../../wasm/course/assignment.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Checkbox, Select } from '../../controls/Choice.tsx';
-import { Choices } from '../../share/EmbedForm.tsx';
+import { Choices } from '../../share/Choices.tsx';
 import { methodNames } from '../../verdict/words.ts';
 import { ListField, Quantity, RowsField } from './fields.tsx';
 

@@ -5,7 +5,7 @@ import { problemOf } from '../../../../wasm/course/variants/setup.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Checkbox } from '../../controls/Choice.tsx';
 import { describeRegion } from '../../region/words.ts';
-import { Choices } from '../../share/EmbedForm.tsx';
+import { Choices } from '../../share/Choices.tsx';
 import { attempt } from '../../state/notices.ts';
 import { controls, panels } from '../../state/restrictions.ts';
 import { showInWorkbench } from '../lab.ts';
