@@ -17,6 +17,7 @@ describe('a table gives the clean rows and labels', () => {
       'under a title': 'Test set; second try,,,\nExported,2024\n\nlabel,a,b,c\n1,0.5,-2,1500.25\n2,0.25,3,4.5\n',
       'under a title, without a header': 'My data\n1,0.5,-2,1500.25\n2,0.25,3,4.5\n',
       'above a note': 'label,a,b,c\n1,0.5,-2,1500.25\n2,0.25,3,4.5\n\nSource: the lab\n',
+      'above a total': 'id,a,b,c,label\n7,0.5,-2,1500.25,1\n8,0.25,3,4.5,2\nTotal,0.75,1,1504.75,2\n',
       'with semicolons and decimal commas': 'label;a;b;c\n1;0,5;-2;1500,25\n2;0,25;3;4,5\n',
       'with grouped thousands and decimal commas': '1;0,5;-2;1.500,25\n2;0,25;3;4,5\n',
       'with spaces in thousands': '1;0,5;-2;1\u00a0500,25\n2;0,25;3;4,5\n',
@@ -109,6 +110,7 @@ test('the header names the features, and x, y are not taken for a label', async 
     featureNames: ['x', 'y'],
     rows: [[1, 0]],
     labelled: false,
+    preprocessing: expect.arrayContaining(['columns in the order x, y']),
   });
 });
 
@@ -163,6 +165,11 @@ test('a grid of the picture’s shape is one input', async () => {
 test('the label of a picture with black corners is first unless only the last column varies', async () => {
   expect((await read('7,0,255,51,0\n', pictures(2, 2))).labels).toEqual([7]);
   expect((await read('0,9,255,0,7\n0,9,255,0,2\n0,9,255,0,1\n', pictures(2, 2))).labels).toEqual([7, 2, 1]);
+});
+
+test('a black corner is not taken for the label when the real labels do not fit the network', async () => {
+  await expect(read('23,0,255,51,0\n4,0,9,9,0\n', pictures(2, 2))).rejects.toThrow(/which column is the label/);
+  await expect(read('7,0,255,51,0\nn/a,0,9,9,99\n', pictures(2, 2))).rejects.toThrow(/line 2, column 1: "n.a"/);
 });
 
 test('a file that expands past the limit is refused', async () => {

@@ -36,3 +36,9 @@ export function chooseOrder(names: string[], target: Target, options: ReadOption
     { label: "the file's order", options: { columnOrder: 'file' } },
   ]);
 }
+
+const MOST_NAMES_SHOWN = 8;
+
+/** Most models do not name their features, and then only the user can tell that the order is wrong. */
+export const orderInWords = (names: string[]) =>
+  `columns in the order ${names.slice(0, MOST_NAMES_SHOWN).join(', ')}${names.length > MOST_NAMES_SHOWN ? ', …' : ''}`;

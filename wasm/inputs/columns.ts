@@ -2,7 +2,7 @@
 
 import { InputError } from '../api/errors.ts';
 import { AmbiguousInput, type Choice } from './ambiguity.ts';
-import { chooseOrder } from './column-order.ts';
+import { chooseOrder, orderInWords } from './column-order.ts';
 import type { Line } from './csv.ts';
 import type { ReadOptions, Samples, Target } from './dataset.ts';
 import { quote } from './file.ts';
@@ -67,7 +67,10 @@ function guessLabelColumn(sheet: Sheet, columns: number[], target: Target, optio
   const [only] = candidates;
   const oneBased = all(first, (value) => isClass(value - 1, target));
   if (only === last && oneBased) return first;
-  if (candidates.length === 1) return only as number;
+  // Zeros there may as well be a black corner, behind labels that this network lacks.
+  const mayBeCorner = isPicture && only === last && all(last, (value) => value === 0);
+  if (candidates.length === 1 && !mayBeCorner) return only as number;
+  if (candidates.length !== 2) checkNumbers(sheet, [first, last]);
   if (candidates.length === 0) {
     throw new InputError(
       `rows have ${columns.length} values, but the network takes ${target.inputSize}, and neither the first ` +
@@ -177,7 +180,9 @@ export function pickColumns(sheet: Sheet, target: Target, options: ReadOptions):
     preprocessing: [
       ...(label === undefined ? [] : [`labels from ${columnName(sheet, label)}`]),
       ...ignored.map((column) => `${columnName(sheet, column)} left out`),
-      ...(order ? ['columns ordered by their names'] : []),
+      ...(names && (order || !target.picture)
+        ? [orderInWords(order?.map((place) => names[place] as string) ?? names)]
+        : []),
     ],
   };
 }

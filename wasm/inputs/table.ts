@@ -10,6 +10,7 @@ import { checkLabel } from './labels.ts';
 
 /** What stands for a missing number is data, and must be complained of, never skipped as a title. */
 const MISSING = /^(?:[+-]?(?:nan|inf|infinity|[\d.]+e\+?\d+)|n\/?a|null|none|\?|#\w+[!?]|#N\/A|#DIV\/0!)$/i;
+const TOTAL = /^(?:(?:grand )?totals?|sum):?$/i;
 /** So many consecutive integers are column numbers; a few might be a row of data. */
 const SURELY_COLUMN_NUMBERS = 8;
 
@@ -40,7 +41,7 @@ function isNumberedHeader(line: Line, next: Line | undefined, options: ReadOptio
   ]);
 }
 
-/** Splits off what is above the data, and drops comments, repeated headers and notes below. */
+/** Splits off what is above the data, and drops comments, repeated headers, and notes and totals below. */
 function findData(lines: Line[], firstFull: number, options: ReadOptions): { header?: string[]; rows: Line[] } {
   let start = firstFull;
   while (start > 0 && looksLikeData(lines[start - 1] as Line)) start--;
@@ -53,7 +54,8 @@ function findData(lines: Line[], firstFull: number, options: ReadOptions): { hea
   const rows = lines.slice(start).filter((line) => !isComment(line) && !repeatsHeader(line));
   const isNote = (line?: Line) =>
     line && !looksLikeData(line) && countNumbers(line) === 0 && line.values.length < width;
-  while (isNote(rows.at(-1))) rows.pop();
+  const isTotal = (line?: Line) => line && TOTAL.test(line.words.get(0) ?? '');
+  while (isNote(rows.at(-1)) || isTotal(rows.at(-1))) rows.pop();
   return { header: header?.map((name) => name.replace(/^#\s*/, '')), rows };
 }
 
