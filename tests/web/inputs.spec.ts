@@ -118,9 +118,10 @@ test('a feature’s box moves with its value, and cannot be reversed', async ({ 
   await expect(bench.field('speed')).toHaveValue('14');
 });
 
-test('an input that is dropped with a network waits for its weights, and a nameless network is told by its bytes', async ({
+test('a network’s weights may come after it, for its owner and for the reader of a link', async ({
   bench,
   page,
+  browser,
 }) => {
   await bench.drop([fixture('exports/tutorial-dynamo.onnx', 'download'), digitPng(4)]);
   const chooser = page.waitForEvent('filechooser');
@@ -128,4 +129,15 @@ test('an input that is dropped with a network waits for its weights, and a namel
   await (await chooser).setFiles('tests/fixtures/exports/tutorial-dynamo.onnx.data');
   await expect(bench.region('Network')).toContainText('download');
   await expect(bench.region('Input')).toContainText('4.png');
+
+  await bench.button('Share').click();
+  const reader = await browser.newPage({ serviceWorkers: 'block' });
+  await reader.goto(await bench.field('Link').inputValue());
+  await page.close();
+  const picker = reader.locator('.visit-card input[type=file]');
+  await picker.setInputFiles('tests/fixtures/exports/tutorial-dynamo.onnx');
+  await expect(reader.locator('.visit-card')).toContainText('tutorial-dynamo.onnx.data');
+  await picker.setInputFiles('tests/fixtures/exports/tutorial-dynamo.onnx.data');
+  await expect(reader.getByRole('region', { name: 'Network' })).toContainText('download');
+  await reader.close();
 });

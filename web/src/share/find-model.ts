@@ -1,5 +1,6 @@
 /** Finds the files that a link names. Nothing is asked of another origin until the user agrees. */
 
+import { InputError } from '../../../wasm/api/errors.ts';
 import { type Bundle, type HostedBundle, readHostedBundle } from '../../../wasm/links/bundle.ts';
 import type { ModelFiles, ModelReference } from '../../../wasm/links/certification.ts';
 import { download } from '../../../wasm/links/download.ts';
@@ -60,6 +61,8 @@ async function obtain<T>({ address, fromUrl, fromFiles, ...named }: Search<T>): 
 export async function obtainModel({ sha256, name, url, files }: ModelReference): Promise<ModelFiles> {
   const known = files ?? (await findModelFiles(sha256).catch(() => null));
   if (known) return known;
+  /** A network whose weights may be chosen after it. */
+  let incomplete: { files: ModelFiles; missing: string[] } | undefined;
   const found = await obtain<ModelFiles>({
     noun: 'network',
     name,
@@ -71,12 +74,17 @@ export async function obtainModel({ sha256, name, url, files }: ModelReference):
       return files;
     },
     async fromFiles(given) {
+      const earlier = given.every((file) => incomplete?.missing.includes(file.name)) ? incomplete?.files : undefined;
       const main = given.find((file) => /\.onnx(?:\.gz)?$/i.test(file.name)) ?? given[0];
-      const files: ModelFiles = { onnx: await bytesOf(main) };
+      const files: ModelFiles = earlier ? { ...earlier } : { onnx: await bytesOf(main) };
       for (const file of given) {
-        if (file !== main) files.weights = { ...files.weights, [file.name]: await bytesOf(file) };
+        if (earlier || file !== main) files.weights = { ...files.weights, [file.name]: await bytesOf(file) };
       }
-      await (await loadNamedModel(await getEngine(), sha256, files)).dispose();
+      const model = await loadNamedModel(await getEngine(), sha256, files).catch((error) => {
+        if (error instanceof InputError && error.missingFiles) incomplete = { files, missing: error.missingFiles };
+        throw error;
+      });
+      await model.dispose();
       return files;
     },
   });
