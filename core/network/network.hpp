@@ -91,6 +91,7 @@ struct Layer {
 struct Port {
   std::string name;
   Shape shape;
+  bool is_double = false;
 };
 
 struct Network {
@@ -104,6 +105,8 @@ struct Network {
   std::vector<Port> outputs;
   /// Whether every floating-point tensor is a double, so that a runtime computes in float64.
   bool runs_in_double = false;
+  /// Whether the model also outputs a class label, which `outputs` leaves out.
+  bool omits_labels = false;
 
   [[nodiscard]] Index input_size() const { return layers.front().size; }
   [[nodiscard]] Index output_size() const { return layers[output].size; }

@@ -1,6 +1,8 @@
 #include "network/packed_map.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <new>
 #include <numeric>
 
 #include "numeric/lanes.hpp"
@@ -81,7 +83,10 @@ PackedMap<T> pack_map(const Stencil& stencil) {
       });
   for (auto* direction : {&forward, &backward}) {
     direction->weights.resize(stencil.weights.size() + Lanes<T>::count);
-    direction->longest = longest_row(direction->starts) * direction->from.channels;
+    const std::uint64_t terms = std::uint64_t{longest_row(direction->starts)} * direction->from.channels;
+    // The kernels list one sum's terms in memory, and count them in 32 bits.
+    if (terms > std::numeric_limits<Index>::max() / 2) throw std::bad_alloc();
+    direction->longest = static_cast<Index>(terms);
   }
   std::ranges::transform(stencil.weights, backward.weights.begin(), [](double w) { return static_cast<T>(w); });
   swap_channels(stencil, backward.weights, forward.weights);

@@ -12,8 +12,7 @@ namespace polycert {
 BudgetRegion::BudgetRegion(const LocalInput& input, RegionPtr enclosure, NoiseBudget::Kind kind, double amount)
     : enclosure_(std::move(enclosure)), budget_(input, enclosure_->box(), kind, amount) {}
 
-template <class T>
-double BallRegion::distance(const std::vector<T>& input) const {
+double BallRegion::distance(const std::vector<float>& input) const {
   constexpr Precision float64 = Precision::of<double>();
   const std::vector<double>& origin = budget().origin();
   spend(12 * origin.size());
@@ -32,6 +31,18 @@ BallRegion::BallRegion(const LocalInput& input, RegionPtr enclosure, BallNoise n
                    stated(noise.eps).upper),
       noise_(noise),
       spare_(noise.eps - distance(BudgetRegion::centre().input)) {}
+
+/// No float32 point is nearer than the rounded input. A value whose own range holds no float32 does not count.
+bool BallRegion::has_witnesses() const {
+  if (spare_ > 0) return true;
+  const Point rounded = centre();
+  double sum = 0;
+  for (std::size_t i = 0; i < rounded.input.size(); ++i) {
+    const double share = std::abs(rounded.input[i] - budget().origin()[i]) / noise_.eps;
+    if (share <= 1) sum += noise_.norm == Norm::l1 ? share : share * share;
+  }
+  return sum <= 1;
+}
 
 Point BallRegion::sample(Random& random) const {
   // Nearly all of a ball's volume is near its surface, and an L1 ball's extremes are sparse.

@@ -34,14 +34,14 @@ class BallRegion final : public BudgetRegion {
  public:
   BallRegion(const LocalInput& input, RegionPtr enclosure, BallNoise noise);
 
+  [[nodiscard]] bool has_witnesses() const override;
   [[nodiscard]] Point sample(Random& random) const override;
   [[nodiscard]] Point nearest(std::span<const double> input) const override;
   void descend(Point& point, std::span<const double> gradient, double step) const override;
 
  private:
   /// At least the distance from the stated input.
-  template <class T>
-  [[nodiscard]] double distance(const std::vector<T>& input) const;
+  [[nodiscard]] double distance(const std::vector<float>& input) const;
 
   BallNoise noise_;
   /// What is left of ε for certain once the input is rounded to float32.

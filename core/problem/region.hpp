@@ -55,6 +55,8 @@ class Region {
   /// receives, in the form's order, roughly the inputs at which the bound is reached.
   [[nodiscard]] virtual double lowest(LinearForm form, std::span<double> where) const = 0;
 
+  /// False if float32 has no point to offer as a witness. The points below are then only near the region.
+  [[nodiscard]] virtual bool has_witnesses() const { return true; }
   [[nodiscard]] virtual Point centre() const = 0;
   [[nodiscard]] virtual Point sample(Random& random) const = 0;
   /// A member close to `input`, which need not be one.

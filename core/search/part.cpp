@@ -107,6 +107,8 @@ void Part<T>::leave_bounding() {
   if (!standing_.witness) examine_centre();
   if (request.options.method != Method::complete) {
     if (!standing_.witness) standing_.gave_up = is_broken_by_rounding_ ? Reason::rounding : Reason::imprecise;
+  } else if (is_broken_by_rounding_ && !task_.region->has_witnesses()) {
+    standing_.gave_up = Reason::rounding;
   } else if (standing_.witness ? !standing_.witness->is_clear : place_.is_whole_case || !divide()) {
     stage_ = Stage::attacking;
   } else if (standing_.witness && is_worth_mapping()) {

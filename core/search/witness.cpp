@@ -45,6 +45,7 @@ bool Judge::looks_broken(std::span<const float> input, const Outputs& outputs) c
 }
 
 std::optional<Witness> Judge::examine(const Region& region, const Point& point) const {
+  if (!region.has_witnesses()) return std::nullopt;
   const Outputs narrow = run_in<float>(*model_, point.input);
   if (!looks_broken(point.input, narrow)) return std::nullopt;
   const Outputs wide = run_in<double>(*model_, point.input);

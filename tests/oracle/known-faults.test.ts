@@ -155,6 +155,47 @@ describe('an ordinary export is accepted', () => {
     await expectAgreementNear(bytes, [-1, 20, 50]);
   });
 
+  test.each(['half_pixel', 'pytorch_half_pixel', 'asymmetric'])('with bilinear upsampling by %s', (mode) =>
+    agrees([1, 2, 3, 2], (g, x) =>
+      g.node('Resize', [x, '', g.constant([4], [1, 1, 2, 4])], {
+        mode: 'linear',
+        coordinate_transformation_mode: mode,
+      }),
+    ),
+  );
+
+  test('with LayerNormalization, whose bounds hold a variance that has cancelled', async () => {
+    const g = new Graph();
+    const y = g.node('LayerNormalization', [g.input([1, 4]), g.constant([4], [1, 1, 1, 1])]);
+    const x = [100.1, 99.3, 101.7, 98.2].map(Math.fround);
+    const mean = (values: number[]) => Math.fround(values.reduce((sum, value) => Math.fround(sum + value)) / 4);
+    const variance = mean(x.map((value) => Math.fround(value * value))) - Math.fround(mean(x) ** 2);
+    const executed = ((x[0] as number) - mean(x)) / Math.sqrt(variance + 1e-5);
+    const model = await engine.load(g.bytes(y));
+    expect(Math.abs(executed - ((await model.evaluate(x))[0] as number))).toBeGreaterThan(1e-5);
+    const { bounds } = await model.verify(
+      { version: 1, kind: 'local', input: { values: x }, region: {}, property: { kind: 'class' } },
+      { method: 'deeppoly' },
+    );
+    expect(bounds?.lower[0]).toBeLessThan(executed);
+    expect(bounds?.upper[0]).toBeGreaterThan(executed);
+  });
+
+  test("from scikit-learn, whose label is left out and cannot be mistaken for a property's Y_0", async () => {
+    const g = new Graph();
+    const scaled = g.node('Scaler', [g.input(['n', 2])], { offset: { floats: [1, 2] }, scale: { floats: [2, 0.5] } });
+    const probabilities = g.node('Softmax', [scaled]);
+    const label = g.node('ArrayFeatureExtractor', [g.integers([7, 9]), g.node('ArgMax', [probabilities], { axis: 1 })]);
+    const named = g.node('ZipMap', [probabilities], { classlabels_int64s: [7, 9] });
+    for (const node of g.nodes) if (/Scaler|Extractor|ZipMap/.test(node.opType)) node.domain = 'ai.onnx.ml';
+    const model = await engine.load(g.bytes(g.node('Reshape', [label, g.integers([-1])]), named));
+    expect([...((await model.trace([2, 8]))[model.info.scoresLayer] ?? [])]).toEqual([2, 3]);
+    expect(model.info.outputs).toEqual([{ name: named, shape: [1, 2] }]);
+    const text = `${['X_0', 'X_1', 'Y_0'].map((name) => `(declare-const ${name} Real)`).join('')}
+      (assert (and (<= 0 X_0 1) (<= 0 X_1 1) (>= Y_0 8)))`;
+    await expect(model.verify({ version: 1, kind: 'vnnlib', text })).rejects.toThrow(/not counting its label/);
+  });
+
   test('with several inputs and outputs, laid end to end', async () => {
     const g = new Graph();
     const [a, b] = [g.input([1, 2]), g.input([2, 1])];
@@ -186,7 +227,10 @@ describe('a model gives the same outputs', () => {
     dataLocation: 1,
     externalData: Object.entries(entries).map(([key, value]) => ({ key, value })),
   });
-  const weights = { 'net.onnx.data': new Uint8Array([9, 9, 9, ...rawData, 9]) };
+  const weights = {
+    'net.onnx.data': new Uint8Array([9, 9, 9, ...rawData, 9]),
+    'pointer.data': new TextEncoder().encode('version https://git-lfs.github.com/spec/v1\n'),
+  };
 
   test.each<[string, Uint8Array]>([
     ['with a symbolic batch', dense({ rawData }, 'batch')],
@@ -203,6 +247,7 @@ describe('a model gives the same outputs', () => {
 
   test.each<[string, Record<string, string>, RegExp]>([
     ['missing', { location: 'other.data' }, /other\.data/],
+    ['a Git LFS pointer', { location: 'pointer.data' }, /"pointer.data" is a Git LFS pointer/],
     ['too short', { location: 'net.onnx.data', offset: '8' }, /beyond the end of "net.onnx.data"/],
     ['outside its folder', { location: 'sub/../../net.onnx.data' }, /not inside the model's folder/],
     ['at an absolute path', { location: '/net.onnx.data' }, /not inside the model's folder/],

@@ -4,9 +4,10 @@ import { Draft, type Recipe, type Value } from './recipes/draft.ts';
 import { elementwise } from './recipes/elementwise.ts';
 import { linear } from './recipes/linear.ts';
 import { moving } from './recipes/moving.ts';
+import { normalising } from './recipes/normalising.ts';
 import { runtimeOutputs } from './runtime.ts';
 
-export const recipes: Record<string, Recipe> = { ...linear, ...elementwise, ...moving };
+export const recipes: Record<string, Recipe> = { ...linear, ...elementwise, ...moving, ...normalising };
 
 /** Views beside convolutions and products are where most can go wrong, so they come up more often. */
 const neighbours = [

@@ -7,8 +7,8 @@ import { linear } from './recipes/linear.ts';
 const firstSeed = 100_000 * Number(process.env.POLYCERT_ORACLE_SEED ?? 0);
 const operators = Object.keys(recipes).sort();
 
-test('every supported operator has a recipe', async () => {
-  expect(operators).toEqual(await engine.operators());
+test("every supported operator has a recipe, but for scikit-learn's, which onnxruntime-web lacks", async () => {
+  expect([...operators, 'Scaler', 'ZipMap'].sort()).toEqual(await engine.operators());
 });
 
 test.each(operators)('graphs with %s match onnxruntime, and their bounds hold its outputs', async (operator) => {

@@ -54,7 +54,22 @@ test.each<Case>([
   ['division by zero', (g, x) => g.node('Div', [x, g.constant([], [0])]), /divides by zero/],
   ['weights of the wrong size', (g, x) => g.node('MatMul', [x, ones(g, 5)]), /cannot multiply \[1, 2, 4, 4\] by/],
   ['an index out of range', (g, x) => g.node('Gather', [x, g.integers([2])], { axis: 1 }), /index 2 where there are 2/],
-  ['linear resizing', (g, x) => g.node('Resize', [x, '', ones(g, 4)], { mode: 'linear' }), /mode "linear"/],
+  [
+    'linear resizing by three',
+    (g, x) => g.node('Resize', [x, '', g.constant([4], [1, 1, 3, 3])], { mode: 'linear' }),
+    /mode "linear"/,
+  ],
+  ['a label as the only output', (g, x) => g.node('ArgMax', [x]), /export the scores/],
+  [
+    'a backward slice to the greatest integer',
+    (g, x) => g.node('Slice', [x, ...[-1, 2 ** 31 - 1, 3, -1].map((n) => g.integers([n]))]),
+    /runtimes differ/,
+  ],
+  [
+    'ceil_mode with automatic padding',
+    (g, x) => g.node('MaxPool', [x], { kernel_shape: [3, 3], strides: [2, 2], auto_pad: 'VALID', ceil_mode: 1 }),
+    /runtimes differ/,
+  ],
   [
     'pooling indices',
     (g, x) => g.several('MaxPool', [x], { kernel_shape: [2, 2] }, 2)[1] as string,
@@ -110,6 +125,11 @@ test.each<Case>([
   ],
 ])('%s is refused by name', async (_, build, message) => {
   expect(await refusalOf(build)).toMatch(message);
+});
+
+test('an average over cells that only ceil_mode adds is refused in the opsets where onnxruntime counts them', async () => {
+  const window = { kernel_shape: [3, 3], strides: [2, 2], ceil_mode: 1, count_include_pad: 1 };
+  expect(await refusalOf((g, x) => g.node('AveragePool', [x], window), 18)).toMatch(/differ before opset 19/);
 });
 
 test.each([6, 99])('opset %i is refused', async (opset) => {
@@ -175,7 +195,7 @@ test('a chain of 20,000 nodes needs no deep stack', async () => {
 
 test.each<[string, string, RegExp]>([
   ['an empty file', '', /empty/],
-  ['a web page', '<!doctype html><title>404</title>', /not an ONNX model/],
+  ['a web page', '\n\n<!doctype html><title>404</title>', /a web page, not an ONNX model/],
   ['a PyTorch checkpoint', 'PK\x03\x04archive/data.pkl', /torch\.onnx\.export/],
   ['a Keras file', '\x89HDF\r\n\x1a\n', /Keras/],
   ['a Git LFS pointer', 'version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],

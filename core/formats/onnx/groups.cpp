@@ -69,7 +69,12 @@ Tensor sum_over(Builder& builder, const Tensor& x, const Groups& groups) {
   return weighted_sums(builder, x, groups, [](Index) { return Number{1}; }, 0);
 }
 
-Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups, const std::function<Index(Index)>& divisor) {
+Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups) {
+  return divided_sums(builder, x, groups, [&](Index group) { return groups[group].size(); });
+}
+
+Tensor divided_sums(Builder& builder, const Tensor& x, const Groups& groups,
+                    const std::function<Index(Index)>& divisor) {
   const auto count = [&](Index group) {
     require_members(divisor(group));
     if (divisor(group) > limits::averaged)

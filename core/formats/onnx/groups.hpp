@@ -23,8 +23,10 @@ struct Groups {
 };
 
 Tensor sum_over(Builder& builder, const Tensor& x, const Groups& groups);
+Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups);
 /// Each group's sum over `divisor(group)`.
-Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups, const std::function<Index(Index)>& divisor);
+Tensor divided_sums(Builder& builder, const Tensor& x, const Groups& groups,
+                    const std::function<Index(Index)>& divisor);
 Tensor maximum_over(Builder& builder, const Tensor& x, const Groups& groups);
 Tensor minimum_over(Builder& builder, const Tensor& x, const Groups& groups);
 

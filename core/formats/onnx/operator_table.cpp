@@ -10,9 +10,9 @@ namespace polycert::onnx {
 namespace {
 
 auto families() {
-  return std::array{matrix_operators(),     convolution_operators(), activation_operators(),
-                    arithmetic_operators(), reduction_operators(),   layout_operators(),
-                    indexing_operators(),   resize_operators(),      constant_operators()};
+  return std::array{matrix_operators(),     convolution_operators(), normalisation_operators(), activation_operators(),
+                    arithmetic_operators(), reduction_operators(),   layout_operators(),        indexing_operators(),
+                    resize_operators(),     constant_operators(),    scikit_learn_operators()};
 }
 
 std::vector<std::string_view> attributes_of(const Operator& row) {
@@ -42,14 +42,14 @@ std::string family_table(const Family& family) {
 }  // namespace
 
 const Operator& operator_for(const NodeProto& node) {
-  if (!node.domain.empty()) refuse("from the domain ", quote(node.domain), " is not supported");
   for (const Family& family : families()) {
     const auto row = std::ranges::find(family.operators, node.type, &Operator::name);
-    if (row == family.operators.end()) continue;
+    if (row == family.operators.end() || family.domain != node.domain) continue;
     check_signature(*row, node);
     return *row;
   }
-  refuse("is not supported");
+  if (!node.domain.empty()) refuse("from the domain ", quote(node.domain), " is not supported");
+  refuse(node.type == "ArgMax" ? "is not supported; export the scores that it reads" : "is not supported");
 }
 
 }  // namespace polycert::onnx
@@ -78,12 +78,13 @@ lists every node that is refused.
 - A symbolic first dimension is a batch of 1. Any other symbolic dimension is refused.
 - Several inputs or outputs are laid end to end, in the model's order. Initializers listed as inputs are constants.
 - Weights may be kept in other files inside the model's folder.
-- Nodes that do not reach an output are ignored.
+- Nodes that do not reach an output are ignored. So is a label, from `ArgMax` or `Binarizer`, beside the scores.
 - A "constant" is any tensor that does not depend on the input's values. Constants are folded at load, each with a
   radius that covers a runtime's rounding. A comparison or a cast that such rounding could change is refused.
 - The rare attribute combinations on which onnxruntime departs from the specification, such as `auto_pad` on a
   dilated pool, are refused.
-- Other domains, attributes that are not listed, loops, 16-bit floats, quantisation and training mode are refused.
+- Other domains, attributes that are not listed, loops, 16-bit floats, quantisation and training mode are refused. So are
+  a model's own functions, which `onnx.inliner` can remove.
 
 ## Limits
 

@@ -26,10 +26,12 @@ struct Operator {
 struct Family {
   std::string_view title;
   std::span<const Operator> operators;
+  std::string_view domain{};
 };
 
 Family matrix_operators();
 Family convolution_operators();
+Family normalisation_operators();
 Family activation_operators();
 Family arithmetic_operators();
 Family reduction_operators();
@@ -37,6 +39,7 @@ Family layout_operators();
 Family indexing_operators();
 Family resize_operators();
 Family constant_operators();
+Family scikit_learn_operators();
 
 /// The row for this node. Refuses an unknown operator or attribute.
 const Operator& operator_for(const NodeProto& node);

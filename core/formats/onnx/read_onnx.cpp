@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "formats/onnx/faults.hpp"
+#include "formats/onnx/idioms.hpp"
 #include "formats/onnx/limits.hpp"
 #include "formats/onnx/operator_table.hpp"
 #include "formats/onnx/schedule.hpp"
@@ -95,7 +96,8 @@ class Reader {
       try {
         const Type type = type_numbered(input.type);
         if (!is_floating(type)) refuse("holds integers; export the part of the model that reads floats");
-        network_.inputs.push_back({.name = printable(input.name), .shape = input_shape(input)});
+        network_.inputs.push_back(
+            {.name = printable(input.name), .shape = input_shape(input), .is_double = type == Type::float64});
         inputs.emplace_back(input.name, type);
         total += product(network_.inputs.back().shape);
         checked_shape({total});
@@ -153,7 +155,8 @@ class Reader {
       for (const ValueInfo& output : graph_->outputs) {
         const auto tensor = use(output.name);
         if (!tensor) refuse(quote(output.name), " is never computed");
-        network_.outputs.push_back({.name = printable(output.name), .shape = tensor->shape()});
+        network_.outputs.push_back(
+            {.name = printable(output.name), .shape = tensor->shape(), .is_double = tensor->type() == Type::float64});
         parts.push_back(tensor->reshaped({tensor->size()}));
       }
       const bool single = parts.size() == 1;
@@ -218,16 +221,22 @@ Network read_onnx(std::span<const std::byte> model, const WeightFiles& files) {
   check_size(bytes);
   Graph graph = parse_model(model);
   join_softplus(graph);
+  const bool omits_labels = drop_labels(graph);
   if (graph.opset < limits::oldest_opset || graph.opset > limits::newest_opset) {
     refuse("the model uses opset ", graph.opset, "; export with an opset from ", limits::oldest_opset, " to ",
            limits::newest_opset);
   }
   for (const std::string& name : file_names(graph)) {
-    if (!files.contains(name)) refuse("the model keeps its weights in ", quote(name), "; supply that file with it");
+    const auto file = files.find(name);
+    if (file == files.end()) refuse("the model keeps its weights in ", quote(name), "; supply that file with it");
+    refuse_placeholder({reinterpret_cast<const char*>(file->second.data()), file->second.size()}, quote(name),
+                       "the model's weights");
   }
   const std::uint64_t allowance = limits::expansion + (limits::expansion_per_byte * bytes);
   try {
-    return Reader(graph, files, allowance).read();
+    Network network = Reader(graph, files, allowance).read();
+    network.omits_labels = omits_labels;
+    return network;
   } catch (const ExpansionExceeded&) {
     refuse("the model expands to more than ", allowance, " elements and connections, the limit for a file of its size");
   }

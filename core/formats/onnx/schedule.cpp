@@ -1,62 +1,11 @@
 #include "formats/onnx/schedule.hpp"
 
 #include <algorithm>
-#include <map>
 #include <queue>
 
-#include "formats/onnx/refuse.hpp"
+#include "formats/onnx/producers.hpp"
 
 namespace polycert::onnx {
-namespace {
-
-/// Stands for the producer of an input or an initializer.
-constexpr Index given = ~Index{0};
-
-class Producers {
- public:
-  explicit Producers(const Graph& graph) {
-    for (const StoredTensor& initializer : graph.initializers) define(initializer.name, given);
-    for (const ValueInfo& input : graph.inputs) producers_.emplace(input.name, given);
-    for (Index node = 0; node < graph.nodes.size(); ++node) {
-      for (const std::string_view name : graph.nodes[node].outputs) define(name, node);
-    }
-  }
-
-  [[nodiscard]] Index of(std::string_view name) const {
-    if (name.empty()) return given;
-    const auto found = producers_.find(name);
-    if (found == producers_.end()) refuse("the model uses the tensor ", quote(name), " but never defines it");
-    return found->second;
-  }
-
- private:
-  void define(std::string_view name, Index node) {
-    if (name.empty() || producers_.emplace(name, node).second) return;
-    refuse("the model defines the tensor ", quote(name), " twice");
-  }
-
-  std::map<std::string_view, Index> producers_;
-};
-
-}  // namespace
-
-void join_softplus(Graph& graph) {
-  const auto is = [](const NodeProto& node, std::string_view type, std::size_t inputs) {
-    return node.type == type && node.domain.empty() && node.inputs.size() == inputs && node.attributes.empty();
-  };
-  const Producers producers(graph);
-  for (NodeProto& node : graph.nodes) {
-    if (!is(node, "Where", 3)) continue;
-    const auto made_by = [&](std::string_view name, std::string_view type, std::size_t inputs) {
-      const Index producer = producers.of(name);
-      return producer != given && is(graph.nodes[producer], type, inputs) &&
-             graph.nodes[producer].inputs.front() == node.inputs[1];
-    };
-    if (!made_by(node.inputs[0], "Greater", 2) || !made_by(node.inputs[2], "Softplus", 1)) continue;
-    node.inputs = std::vector(graph.nodes[producers.of(node.inputs[0])].inputs);
-    node.type = "Softplus";
-  }
-}
 
 std::vector<const NodeProto*> schedule(const Graph& graph) {
   const Producers producers(graph);

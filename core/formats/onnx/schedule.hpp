@@ -4,10 +4,6 @@
 
 namespace polycert::onnx {
 
-/// PyTorch spells one Softplus as Where(Greater(x, threshold), x, Softplus(x)). Each such Where becomes a
-/// Softplus with the threshold as a second input.
-void join_softplus(Graph& graph);
-
 /// The nodes that the outputs depend on, each after those that it reads, and otherwise in the file's order.
 /// Refuses a cycle, and a name that is defined twice or never.
 std::vector<const NodeProto*> schedule(const Graph& graph);

@@ -77,6 +77,9 @@ Window Window::pooling(const Node& node) {
   if (window.auto_pad_.starts_with("SAME") && std::ranges::any_of(window.axes_, is_dilated)) {
     refuse("has auto_pad with dilations, where runtimes differ; export with pads");
   }
+  if (window.auto_pad_ == "VALID" && window.overhangs()) {
+    refuse("has auto_pad with ceil_mode, where runtimes differ; export with pads");
+  }
   return window;
 }
 
@@ -107,6 +110,12 @@ Shape Window::output_shape(Index channels) const {
   Integers dimensions{batch_, channels};
   for (const Axis& axis : axes_) dimensions.push_back(axis.output);
   return checked_shape(dimensions);
+}
+
+bool Window::overhangs() const {
+  return std::ranges::any_of(axes_, [](const Axis& axis) {
+    return ((axis.output - 1) * axis.stride) + axis.span() > axis.pad_before + axis.input + axis.pad_after;
+  });
 }
 
 Index Window::input_positions() const {

@@ -16,6 +16,8 @@ class Window {
   [[nodiscard]] Shape output_shape(Index channels) const;
   [[nodiscard]] Index batch() const { return batch_; }
   [[nodiscard]] Index input_positions() const;
+  /// Whether `ceil_mode` has added a window that reaches beyond the declared padding.
+  [[nodiscard]] bool overhangs() const;
 
   /// The taps, and each output position's links, for one picture. The grids and weights are left unset.
   [[nodiscard]] Stencil links(Builder& builder) const;

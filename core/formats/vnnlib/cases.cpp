@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "formats/vnnlib/find_member.hpp"
 #include "formats/vnnlib/fingerprint.hpp"
 #include "formats/vnnlib/narrow_box.hpp"
 #include "formats/vnnlib/outline.hpp"
@@ -46,6 +47,11 @@ class CaseMaker {
     if (emptiness_ && drafts_.empty()) {
       const std::string where = assertions.choices.empty() ? ": " : " in every disjunct; in the first, ";
       fail({emptiness_->place, "the region is empty" + where + emptiness_->message});
+    }
+    if (!has_whole_box_ && !find_member(*syntax_, drafts_.front().region->box())) {
+      fail({0,
+            "the region is empty, or too thin to find a point in: no input was found that meets all of the "
+            "constraints between inputs"});
     }
 
     Cases result;
@@ -114,6 +120,7 @@ class CaseMaker {
       drafts_.push_back({std::make_shared<BoxRegion>(std::move(outer), inner), std::move(pins), {}});
     }
     drafts_[known->second].alternatives.push_back(rest_);
+    has_whole_box_ |= std::ranges::all_of(rest_, [this](FormulaId id) { return pool_.leaves_inputs_free(id); });
   }
 
   /// Of an input with both ends. Most inputs keep theirs from one case to the next.
@@ -207,6 +214,7 @@ class CaseMaker {
 
   std::vector<Draft> drafts_;
   std::unordered_map<std::uint64_t, std::size_t> by_fingerprint_;
+  bool has_whole_box_ = false;      ///< Whether the region holds all of some box, and so is not empty.
   std::optional<Fault> emptiness_;  ///< Why the first empty box was empty.
 };
 

@@ -15,7 +15,7 @@ struct Cases {
 };
 
 /// One case for each distinct box, in the order of the text. Empty boxes are dropped.
-/// Throws VnnlibError if that leaves none, or if an input is unbounded.
+/// Throws VnnlibError if an input is unbounded, and unless the region is known to have a member.
 Cases make_cases(const Syntax& syntax, const Declarations& declarations);
 
 }  // namespace polycert::vnnlib

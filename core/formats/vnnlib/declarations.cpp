@@ -106,7 +106,7 @@ Index element_of(const VnnlibTensor& tensor, std::size_t offset, Scanner& scanne
 
 }  // namespace
 
-Declarations::Declarations(const Network& network) {
+Declarations::Declarations(const Network& network) : omits_labels_(network.omits_labels) {
   const auto side_of = [](const char* noun, const char* name, Index size, const std::vector<Port>& ports) {
     return Side{.noun = noun,
                 .size = size,
@@ -194,7 +194,8 @@ void Declarations::read_tensor(Scanner& scanner) {
   if (type != "Real" && type != "real" && type != "float32" && type != "float64") {
     scanner.fail(type_offset, "elements of type " + quoted(type) + " are not supported; use Real, float32 or float64");
   }
-  declares_float32_ = declares_float32_ || type == "float32";
+  if (type == "float32") precision_ = Precision::of<float>();
+  if (type == "float64" && precision_.is_exact()) precision_ = Precision::of<double>();
   tensor.element_type = type;
   tensor.shape = read_shape(scanner);
   bind(side(role), std::move(tensor), scanner, offset);
@@ -220,6 +221,11 @@ void Declarations::bind(Side& side, VnnlibTensor tensor, Scanner& scanner, std::
     scanner.fail(offset, tensor.name + " has shape " + spell_list(tensor.shape) + ", but " + port_name + " has shape " +
                              spell_list(port->shape));
   }
+  const std::string port_type = port->is_double ? "float64" : "float32";
+  if (tensor.element_type.starts_with("float") && tensor.element_type != port_type) {
+    scanner.fail(offset, tensor.name + " is " + tensor.element_type + ", but " + port_name + " is " + port_type +
+                             "; declare it " + port_type + " or real");
+  }
   tensor.size = static_cast<Index>(count_of(port->shape));
   for (auto earlier = side.ports.begin(); earlier != port; ++earlier) {
     tensor.offset += static_cast<Index>(count_of(earlier->shape));
@@ -233,10 +239,15 @@ void Declarations::bind(Side& side, VnnlibTensor tensor, Scanner& scanner, std::
 void Declarations::require_complete() const {
   if (version() == 2) return;
   if (!has_scalars_) throw VnnlibError("the text declares no variables, so it is not a VNN-LIB property");
-  const auto count = static_cast<std::size_t>(std::ranges::count(inputs_.scalars, true));
-  if (count == inputs_.size) return;
-  throw VnnlibError("the property declares " + counted(count, "input") + ", but the network has " +
-                    std::to_string(inputs_.size) + "; is it for another network?");
+  const auto require_all = [](const Side& declared, const char* advice) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(declared.scalars, true));
+    if (count == declared.size) return;
+    throw VnnlibError("the property declares " + counted(count, declared.noun) + ", but the network has " +
+                      std::to_string(declared.size) + advice);
+  };
+  require_all(inputs_, "; is it for another network?");
+  // Otherwise a Y_0 that was meant as the label would be read as the first score.
+  if (omits_labels_) require_all(outputs_, ", not counting its label, which cannot be constrained; declare them all");
 }
 
 Variable Declarations::resolve(std::string_view name, std::size_t offset, Scanner& scanner) const {

@@ -44,7 +44,8 @@ class Declarations {
   [[nodiscard]] const std::string& network_name() const { return network_name_; }
   [[nodiscard]] const std::vector<VnnlibTensor>& tensors(Role role) const { return side(role).tensors; }
   [[nodiscard]] Index size(Role role) const { return side(role).size; }
-  [[nodiscard]] bool declares_float32() const { return declares_float32_; }
+  /// Of the narrowest declared element type.
+  [[nodiscard]] Precision precision() const { return precision_; }
 
  private:
   /// The inputs, or the outputs.
@@ -72,7 +73,8 @@ class Declarations {
   std::string network_name_;
   std::map<std::string, Meaning, std::less<>> names_;
   bool has_scalars_ = false;
-  bool declares_float32_ = false;
+  Precision precision_ = Precision::exact();
+  bool omits_labels_;
 };
 
 }  // namespace polycert::vnnlib

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "formats/vnnlib/scanner.hpp"
 
 namespace polycert::vnnlib {
 namespace {
 
-/// The value of an arithmetic node, as an Interval or a Rational, whichever `leaf` gives.
+/// The value of an arithmetic node, in whichever kind of number `leaf` gives.
 template <class Leaf>
 auto evaluate(const Syntax& syntax, NodeId id, const Leaf& leaf) -> decltype(leaf(id)) {
   const Op op = syntax.nodes[id].op();
@@ -20,7 +21,7 @@ auto evaluate(const Syntax& syntax, NodeId id, const Leaf& leaf) -> decltype(lea
   for (NodeId next = second; next < syntax.after(id); next = syntax.after(next)) {
     const auto operand = evaluate(syntax, next, leaf);
     if (op == Op::sum || op == Op::difference) {
-      result = result + (op == Op::sum ? operand : -operand);
+      result = std::move(result) + (op == Op::sum ? operand : -operand);
     } else {
       result = op == Op::product ? result * operand : result / operand;
     }
@@ -30,16 +31,10 @@ auto evaluate(const Syntax& syntax, NodeId id, const Leaf& leaf) -> decltype(lea
 
 template <class Leaf>
 auto difference(const Syntax& syntax, NodeId left, const Leaf& leaf) {
-  return evaluate(syntax, left, leaf) - evaluate(syntax, syntax.after(left), leaf);
+  return evaluate(syntax, left, leaf) + -evaluate(syntax, syntax.after(left), leaf);
 }
 
-template <class ValueOf>
-Rational exact_difference(const Syntax& syntax, NodeId left, const ValueOf& value_of_variable) {
-  return difference(syntax, left, [&](NodeId id) {
-    const Node node = syntax.nodes[id];
-    return is_number(node.op()) ? Rational{Decimal(word_at(syntax.text, node.offset))} : value_of_variable(node);
-  });
-}
+Rational literal_of(const Syntax& syntax, Node number) { return {Decimal(word_at(syntax.text, number.offset))}; }
 
 class Judge {
  public:
@@ -65,6 +60,7 @@ class Judge {
 
  private:
   [[nodiscard]] bool compares(NodeId left, Op op) const {
+    if (assignment_->output.empty() && syntax_->compares_outputs(left)) return true;
     const std::optional<int> sign = sign_of_difference(left);
     if (!sign) return false;
     if (*sign < 0) return op == Op::at_most || op == Op::less || op == Op::unequal;
@@ -95,12 +91,14 @@ class Judge {
       if (enclosure == Interval::point(0)) return 0;
     }
     if (!is_finite) return std::nullopt;
-    const auto exact_value = [&](Node node) {
+    const auto exact_value = [&](NodeId id) {
+      const Node node = syntax_->nodes[id];
+      if (is_number(node.op())) return literal_of(*syntax_, node);
       const auto found = assignment_->unrounded.find(node.payload);
       return reads_unrounded && found != assignment_->unrounded.end() ? found->second
                                                                       : Rational{Decimal(value_of(node))};
     };
-    return exact_difference(*syntax_, left, exact_value).sign();
+    return difference(*syntax_, left, exact_value).sign();
   }
 
   const Syntax* syntax_;
@@ -112,17 +110,16 @@ class Judge {
 bool holds(const Syntax& syntax, const Assignment& assignment) { return Judge(syntax, assignment).is(0, true); }
 
 Rational solve_for(const Syntax& syntax, NodeId left, Index input) {
-  const auto difference_at = [&](double x) {
-    return exact_difference(syntax, left, [&](Node node) {
-      return Rational{Decimal(node.op() == Op::input && node.payload == input ? x : 0)};
-    });
-  };
-  const Rational at_zero = difference_at(0);
-  return at_zero / (at_zero - difference_at(1));
+  const ExactForm form = exact_form(syntax, left);
+  return -form.constant / form.terms.at(input);
 }
 
-int sign_of_constant_difference(const Syntax& syntax, NodeId left) {
-  return exact_difference(syntax, left, [](Node) { return Rational{}; }).sign();
+ExactForm exact_form(const Syntax& syntax, NodeId left) {
+  return difference(syntax, left, [&](NodeId id) -> ExactForm {
+    const Node node = syntax.nodes[id];
+    if (is_number(node.op())) return {.constant = literal_of(syntax, node)};
+    return node.op() == Op::input ? ExactForm{.terms = {{Index{node.payload}, {Decimal(1.0)}}}} : ExactForm{};
+  });
 }
 
 }  // namespace polycert::vnnlib

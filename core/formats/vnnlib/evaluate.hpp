@@ -13,6 +13,7 @@ namespace polycert::vnnlib {
 
 struct Assignment {
   std::span<const float> input;
+  /// If it is empty, every comparison with an output holds, plain or negated.
   std::span<const double> output;
   /// Real numbers that some of the inputs were rounded from. Comparisons without outputs read these instead.
   std::map<Index, Rational> unrounded{};
@@ -24,7 +25,7 @@ bool holds(const Syntax& syntax, const Assignment& assignment);
 /// The value of `input` at which `left` equals the operand after it. Their difference depends on it alone.
 Rational solve_for(const Syntax& syntax, NodeId left, Index input);
 
-/// Of `left` minus the operand after it, where that difference does not depend on any variable.
-int sign_of_constant_difference(const Syntax& syntax, NodeId left);
+/// `left` minus the operand after it, over the inputs. It is linear, and any outputs in it cancel.
+ExactForm exact_form(const Syntax& syntax, NodeId left);
 
 }  // namespace polycert::vnnlib

@@ -155,6 +155,31 @@ Rational operator*(const Rational& a, const Rational& b) {
 }
 Rational operator/(const Rational& a, const Rational& b) { return a * Rational{b.denominator, b.numerator}; }
 
+ExactForm operator-(const ExactForm& a) { return a * ExactForm{.constant = {Decimal(-1.0)}}; }
+
+ExactForm operator+(ExactForm a, const ExactForm& b) {
+  for (const auto& [variable, coefficient] : b.terms) {
+    Rational& sum = a.terms[variable];
+    sum = sum + coefficient;
+    if (sum.sign() == 0) a.terms.erase(variable);
+  }
+  a.constant = a.constant + b.constant;
+  return a;
+}
+
+ExactForm operator*(const ExactForm& a, const ExactForm& b) {
+  const Rational& factor = a.terms.empty() ? a.constant : b.constant;
+  if (factor.sign() == 0) return {};
+  ExactForm product = a.terms.empty() ? b : a;
+  for (auto& term : product.terms) term.second = term.second * factor;
+  product.constant = product.constant * factor;
+  return product;
+}
+
+ExactForm operator/(const ExactForm& a, const ExactForm& b) {
+  return a * ExactForm{.constant = {b.constant.denominator, b.constant.numerator}};
+}
+
 bool is_exactly(std::string_view literal, double nearest) {
   const auto [significant, last_place] = digits_of(literal);
   if (nearest == 0) return significant.empty();

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
+
+#include "network/linear_map.hpp"
 
 // Arithmetic with no rounding at all. It is slow, and settles only what intervals leave open.
 
@@ -44,6 +47,18 @@ Rational operator+(const Rational& a, const Rational& b);
 Rational operator-(const Rational& a, const Rational& b);
 Rational operator*(const Rational& a, const Rational& b);
 Rational operator/(const Rational& a, const Rational& b);
+
+/// Σ terms[variable] * variable + constant, with no term that is zero.
+struct ExactForm {
+  std::map<Index, Rational> terms{};
+  Rational constant{};
+};
+
+ExactForm operator-(const ExactForm& a);
+ExactForm operator+(ExactForm a, const ExactForm& b);
+/// One of the factors has no terms, and nor has a divisor.
+ExactForm operator*(const ExactForm& a, const ExactForm& b);
+ExactForm operator/(const ExactForm& a, const ExactForm& b);
 
 /// Whether `literal` is exactly `nearest`, the double that it rounds to.
 bool is_exactly(std::string_view literal, double nearest);

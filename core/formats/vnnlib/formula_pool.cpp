@@ -55,6 +55,10 @@ FormulaId FormulaPool::intern(Entry entry) {
     fingerprint.add(operand);
     entry.size += size(operand);
   }
+  const auto is_free = [this](FormulaId id) { return leaves_inputs_free(id); };
+  entry.leaves_inputs_free = entry.kind == Formula::Kind::all
+                                 ? std::ranges::all_of(entry.operands, is_free)
+                                 : std::ranges::any_of(entry.operands, is_free) || !entry.constraint.outputs.empty();
 
   for (auto [match, end] = by_fingerprint_.equal_range(fingerprint.value); match != end; ++match) {
     const Entry& known = entries_[match->second];

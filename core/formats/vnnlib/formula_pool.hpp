@@ -34,6 +34,9 @@ class FormulaPool {
   /// How many nodes and terms it has when written out as a tree.
   [[nodiscard]] double size(FormulaId id) const { return entries_[id].size; }
 
+  /// Whether some way of meeting it asks nothing of the inputs alone. `never` comes of a falsehood about outputs.
+  [[nodiscard]] bool leaves_inputs_free(FormulaId id) const { return entries_[id].leaves_inputs_free; }
+
   /// Flattened, with its constraints numbered in order of appearance.
   std::shared_ptr<const UnsafeSet> unsafe_set(FormulaId id);
 
@@ -43,6 +46,7 @@ class FormulaPool {
     Constraint constraint{};
     std::vector<FormulaId> operands{};
     double size = 1;
+    bool leaves_inputs_free = true;
   };
 
   FormulaId combine(Formula::Kind kind, std::vector<FormulaId> operands);

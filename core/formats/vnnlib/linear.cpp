@@ -22,7 +22,8 @@ bool multiplies_exactly(double a, double b, double product) {
 
 class Lineariser {
  public:
-  Lineariser(const Syntax& syntax, Literals literals) : syntax_(&syntax), literals_(literals) {}
+  Lineariser(const Syntax& syntax, Precision literals, Precision arithmetic)
+      : syntax_(&syntax), literals_(literals), arithmetic_(arithmetic) {}
 
   /// Adds the variables of `factor` times node `id` to `sum`, and returns its constant part.
   Interval add(NodeId id, Interval factor, Constraint& sum) const {
@@ -32,9 +33,9 @@ class Lineariser {
       (node.op() == Op::input ? sum.inputs : sum.outputs).push_back({node.payload, factor});
       return zero;
     }
-    if (node.op() == Op::product || node.op() == Op::quotient) return add_scaled(id, factor, sum);
+    Interval constant = add_rounding(id, factor);
+    if (node.op() == Op::product || node.op() == Op::quotient) return constant + add_scaled(id, factor, sum);
 
-    Interval constant = zero;
     for (NodeId operand = id + 1; operand < node.payload; operand = syntax_->after(operand)) {
       const bool is_minuend = operand == id + 1 && syntax_->after(operand) < node.payload;
       constant = constant + add(operand, node.op() == Op::sum || is_minuend ? factor : -factor, sum);
@@ -47,6 +48,16 @@ class Lineariser {
   }
 
  private:
+  /// Widens `factor` by the roundings of one operator, and returns what it may lose to underflow.
+  Interval add_rounding(NodeId id, Interval& factor) const {
+    if (arithmetic_.is_exact()) return zero;
+    double roundings = -1;
+    for (NodeId operand = id + 1; operand < syntax_->after(id); operand = syntax_->after(operand)) ++roundings;
+    if (roundings == 0) return zero;
+    factor = factor * one.widened(arithmetic_.gamma(roundings));
+    return factor * zero.widened(roundings * arithmetic_.tiny);
+  }
+
   Interval add_scaled(NodeId id, Interval factor, Constraint& sum) const {
     std::optional<NodeId> scaled;
     for (NodeId operand = id + 1; operand < syntax_->after(id); operand = syntax_->after(operand)) {
@@ -65,13 +76,14 @@ class Lineariser {
 
   [[nodiscard]] Interval literal(NodeId id) const {
     const Interval decimal = syntax_->enclosure(id);
-    if (literals_ == Literals::decimal) return decimal;
+    if (literals_.unit < Precision::of<float>().unit) return decimal;
     const Interval typed{static_cast<float>(decimal.lower), static_cast<float>(decimal.upper)};
     return typed.is_bounded() ? hull(decimal, typed) : decimal;
   }
 
   const Syntax* syntax_;
-  Literals literals_;
+  Precision literals_;
+  Precision arithmetic_;
 };
 
 }  // namespace
@@ -114,8 +126,9 @@ Constraint negated(Constraint constraint) {
   return constraint;
 }
 
-Constraint linear_difference(const Syntax& syntax, NodeId left, Literals literals) {
-  const Lineariser lineariser(syntax, literals);
+Constraint linear_difference(const Syntax& syntax, NodeId left, Precision typed) {
+  // The region is a set of reals, and widening its equalities would leave no witness certain to meet them.
+  const Lineariser lineariser(syntax, typed, syntax.compares_outputs(left) ? typed : Precision::exact());
   Constraint sum;
   const Interval left_constant = lineariser.add(left, one, sum);
   sum.constant = left_constant + lineariser.add(syntax.after(left), -one, sum);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "formats/vnnlib/syntax.hpp"
 #include "problem/query.hpp"
 
@@ -17,10 +15,8 @@ void collect_terms(std::vector<Constraint::Term>& terms);
 /// With each term and the constant negated.
 Constraint negated(Constraint constraint);
 
-/// What a literal stands for: the decimal, or also the float32 that a typed reading makes of it.
-enum class Literals : std::uint8_t { decimal, decimal_or_float32 };
-
 /// `left` minus the operand after it, as a constraint's violation. Throws VnnlibError if it is not linear.
-Constraint linear_difference(const Syntax& syntax, NodeId left, Literals literals);
+/// It also covers the reading in which literals, and any arithmetic beside an output, are rounded to `typed`.
+Constraint linear_difference(const Syntax& syntax, NodeId left, Precision typed = Precision::exact());
 
 }  // namespace polycert::vnnlib

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <span>
 #include <utility>
 
 #include "formats/vnnlib/evaluate.hpp"
@@ -150,9 +149,9 @@ class Outliner {
       into.bounds.push_back({limit, syntax_->nodes[left].payload, left, is_left_less, strict});
       return;
     }
-    Constraint difference = linear_difference(*syntax_, left, Literals::decimal);
+    Constraint difference = linear_difference(*syntax_, left);
     if (difference.inputs.empty() && difference.outputs.empty()) {
-      const int sign = sign_of_constant_difference(*syntax_, left) * (is_left_less ? 1 : -1);
+      const int sign = exact_form(*syntax_, left).constant.sign() * (is_left_less ? 1 : -1);
       if (sign > 0 || (sign == 0 && strict)) add_falsehood(left, into);
       return;
     }
@@ -164,15 +163,16 @@ class Outliner {
         return;
       }
     }
-    if (declarations_->declares_float32()) difference = linear_difference(*syntax_, left, Literals::decimal_or_float32);
+    if (const Precision typed = declarations_->precision(); !typed.is_exact()) {
+      difference = linear_difference(*syntax_, left, typed);
+    }
     difference.strict = strict;
     into.rest.push_back(pool_->add(is_left_less ? std::move(difference) : negated(std::move(difference))));
   }
 
   /// A false statement about outputs makes nothing unsafe. Any other leaves no region to speak of.
   void add_falsehood(NodeId left, Conjunction& into) const {
-    const auto operands = std::span(syntax_->nodes).subspan(left, syntax_->after(syntax_->after(left)) - left);
-    if (std::ranges::contains(operands, Op::output, &Node::op)) {
+    if (syntax_->compares_outputs(left)) {
       into.rest.push_back(FormulaPool::never);
     } else {
       into.contradiction = left;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -81,6 +83,11 @@ struct Syntax {
 
   /// The node that follows `id` and its operands.
   [[nodiscard]] NodeId after(NodeId id) const { return is_leaf(nodes[id].op()) ? id + 1 : nodes[id].payload; }
+
+  /// Whether `left` or the operand after it names an output.
+  [[nodiscard]] bool compares_outputs(NodeId left) const {
+    return std::ranges::contains(std::span(nodes).subspan(left, after(after(left)) - left), Op::output, &Node::op);
+  }
 
   [[nodiscard]] Interval enclosure(NodeId number) const {
     const double nearest = numbers[nodes[number].payload];

@@ -151,6 +151,17 @@ TEST_CASE("a radius search ends where the region can grow no more, or where the 
   CHECK(broken.report().verdict == Verdict::falsified);
 }
 
+TEST_CASE("a ball that holds no float32 has no witness, unless no value's own range holds one") {
+  const auto always_broken = model_of({{{std::vector(16, 1.0)}, {-100}}});
+  const LocalInput tenths{std::vector(16, 0.1)};  // each 1.5e-9 from its float32
+  for (const Norm norm : {Norm::l1, Norm::l2}) {
+    const auto report_at = [&](double eps) { return analyse(always_broken, tenths, {BallNoise{norm, eps}}); };
+    CHECK(report_at(1e-7).verdict == Verdict::falsified);
+    CHECK(report_at(4e-9).reason == Reason::rounding);
+    CHECK(report_at(1e-9).verdict == Verdict::falsified);
+  }
+}
+
 TEST_CASE("a bounding method finds the largest size that it can certify") {
   RadiusSearch search = radius_search({BallNoise{Norm::l2, 1}}, {.method = Method::deeppoly});
   search.advance(2000);

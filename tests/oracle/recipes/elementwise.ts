@@ -96,4 +96,7 @@ export const elementwise: Record<string, Recipe> = {
   ReduceL1: reduction('ReduceL1'),
   ReduceL2: reduction('ReduceL2'),
   ReduceSumSquare: reduction('ReduceSumSquare'),
+  CumSum: (d) =>
+    d.since(11) &&
+    d.apply('CumSum', [d.graph.integers([d.axis()], [])], { exclusive: d.dice.maybe(1), reverse: d.dice.maybe(1) }),
 };

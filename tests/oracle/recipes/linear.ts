@@ -102,7 +102,9 @@ export const linear: Record<string, Recipe> = {
   Conv: convolution('Conv'),
   ConvTranspose: convolution('ConvTranspose'),
   MaxPool: pool('MaxPool', 10, () => ({})),
-  AveragePool: pool('AveragePool', 19, (d) => ({ count_include_pad: d.dice.maybe(1) })),
+  AveragePool: pool('AveragePool', 19, (d) =>
+    d.dice.chance() ? {} : { count_include_pad: 1, ...(!d.since(19) && { ceil_mode: undefined }) },
+  ),
   GlobalMaxPool: (d) => d.rank >= 3 && d.apply('GlobalMaxPool'),
   GlobalAveragePool: (d) => d.rank >= 3 && d.apply('GlobalAveragePool'),
   BatchNormalization: (d) => {

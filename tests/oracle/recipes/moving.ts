@@ -127,6 +127,12 @@ export const moving: Record<string, Recipe> = {
     const indices = d.dice.integers(sizeOf(shape), d.since(11) ? -d.length(axis) : 0, d.length(axis) - 1);
     return d.apply('Gather', [d.graph.integers(indices, shape)], { axis });
   },
+  GatherElements: (d) => {
+    const axis = d.axis();
+    const shape = d.shape.map((size) => d.dice.integer(1, size));
+    const indices = d.dice.integers(sizeOf(shape), -d.length(axis), d.length(axis) - 1);
+    return d.since(11) && d.apply('GatherElements', [d.graph.integers(indices, shape)], { axis });
+  },
   GatherND: (d) => {
     const indexed = d.shape.slice(0, d.dice.integer(1, d.rank));
     const indices = [...indexed, ...indexed].map((size) => d.dice.integer(-size, size - 1));

@@ -45,7 +45,7 @@ Tensor sum_all(const Node& node) {
 
 Tensor mean_all(const Node& node) {
   const auto [elements, groups] = stacked(node.builder(), node.inputs());
-  return mean_over(node.builder(), elements, groups, [&](Index i) { return groups[i].size(); });
+  return mean_over(node.builder(), elements, groups);
 }
 
 bool is_exact_number(const Tensor& x) {

@@ -174,7 +174,10 @@ Tensor average_pool(const Node& node) {
   const Window window = Window::pooling(node);
   const Groups groups = pool_groups(node, window);
   const bool counts_padding = node.flag("count_include_pad");
-  return mean_over(node.builder(), node.input(0), groups, [&](Index group) {
+  if (counts_padding && window.overhangs() && node.opset() < 19) {
+    refuse("has ceil_mode with count_include_pad, where runtimes differ before opset 19; export with a later opset");
+  }
+  return divided_sums(node.builder(), node.input(0), groups, [&](Index group) {
     return counts_padding ? window.padded_cells(group) : static_cast<Index>(groups[group].size());
   });
 }
@@ -191,51 +194,7 @@ Tensor global_max_pool(const Node& node) {
 }
 
 Tensor global_average_pool(const Node& node) {
-  const Groups planes = planes_of(node.input(0));
-  return mean_over(node.builder(), node.input(0), planes, [&](Index i) { return planes[i].size(); });
-}
-
-/// A runtime may multiply by the scale and divide by the deviation in separate steps. Neither may be more
-/// extreme than this, which is the room that the engine leaves below overflow.
-constexpr double headroom = folded_factor_room;
-
-/// scale / sqrt(variance + epsilon) in exact arithmetic.
-Number normalising_factor(Number scale, Number variance, double epsilon, Type type) {
-  const Interval square = (variance.range() + Interval::point(epsilon)).widened(2 * precision_of(type).tiny);
-  const bool ordinary = variance.value >= 0 && epsilon >= 0 && square.lower >= 1 / (headroom * headroom) &&
-                        square.upper <= headroom * headroom && scale.range().magnitude() <= headroom;
-  if (!ordinary) refuse("has a variance or a scale that is negative, zero or extreme");
-  const Interval factor = scale.range() / Interval{down(std::sqrt(square.lower)), up(std::sqrt(square.upper))};
-  const double nominal = scale.value / std::sqrt(variance.value + epsilon);
-  return scale.is_exactly(0) ? Number{} : Number{nominal, factor.reach_from(nominal)};
-}
-
-/// Subtracts the mean, then scales and shifts. One layer would let the mean and the shift cancel unseen.
-Tensor batch_normalization(const Node& node) {
-  const Tensor& x = node.input(0);
-  if (x.rank() < 2) refuse("needs a batch and channels, not shape ", x.shape());
-  Shape shape(x.rank() - 1, 1);
-  shape.front() = x.shape()[1];
-  const auto per_channel = [&](Index i) { return node.constant(i, "statistics").reshaped(shape); };
-  const Tensor scales = per_channel(1);
-  const Tensor variances = per_channel(4);
-  const Type type = common_type(x, scales);
-  // What the first step loses to underflow, the second may magnify.
-  const Tensor shifts = map_constant(per_channel(2), type, [&](Number shift) {
-    return Number{shift.value, add_up(shift.radius, 2 * headroom * precision_of(type).tiny)};
-  });
-  const double epsilon = node.real("epsilon", 1e-5F);
-  const Tensor factors = Tensor::generate(shape, type, [&](Index i) {
-    return Element::constant(normalising_factor(scales[i].number, variances[i].number, epsilon, type));
-  });
-  // The sum under the root, the root, its reciprocal, the second factor, and two for regrouping the mean.
-  constexpr Index extra_roundings = 6;
-  return scale(node.builder(), subtract(node.builder(), x, per_channel(3)), factors, shifts, extra_roundings);
-}
-
-void require_inference(const Node& node) {
-  if (node.flag("training_mode") || node.output_count() > 1) refuse("is in training mode; export after model.eval()");
-  if (!node.flag("spatial", true)) refuse("with spatial 0 is not supported");
+  return mean_over(node.builder(), node.input(0), planes_of(node.input(0)));
 }
 
 constexpr auto operators = std::to_array<Operator>({
@@ -246,16 +205,14 @@ constexpr auto operators = std::to_array<Operator>({
     {"MaxPool", 1, "auto_pad ceil_mode dilations kernel_shape pads storage_order strides", max_pool,
      "The indices must be unused."},
     {"AveragePool", 1, "auto_pad ceil_mode count_include_pad dilations kernel_shape pads strides", average_pool,
-     "As in PyTorch, `count_include_pad` leaves out the cells that only `ceil_mode` adds. onnxruntime 1.24 counts them "
-     "before opset 19."},
+     "`count_include_pad` leaves out the cells that only `ceil_mode` adds. Before opset 19 runtimes differ on those "
+     "cells, so they are refused."},
     {"GlobalMaxPool", 1, "", global_max_pool},
     {"GlobalAveragePool", 1, "", global_average_pool},
-    {"BatchNormalization", 5, "epsilon momentum spatial training_mode", batch_normalization, "Inference mode.",
-     require_inference},
 });
 
 }  // namespace
 
-Family convolution_operators() { return {.title = "Convolution, pooling and normalisation", .operators = operators}; }
+Family convolution_operators() { return {.title = "Convolution and pooling", .operators = operators}; }
 
 }  // namespace polycert::onnx

@@ -14,6 +14,10 @@ std::vector<Index> axes_or_first(const std::optional<Integers>& axes, std::size_
 
 std::vector<Index> slice_picks(std::int64_t start, std::int64_t end, std::int64_t step, std::int64_t length) {
   if (step == 0) refuse("has a step of 0");
+  // onnxruntime reads the greatest int32 or int64 as "to the end" even backwards; the specification takes nothing.
+  if (step < 0 && end >= std::numeric_limits<std::int32_t>::max()) {
+    refuse("steps backwards to the greatest integer, where runtimes differ; end at the least one");
+  }
   if (length == 0) return {};
   const std::int64_t last = step > 0 ? length : length - 1;
   start = std::clamp<std::int64_t>(start < 0 ? start + length : start, 0, last);
@@ -47,6 +51,21 @@ Tensor gather(const Node& node) {
   const Shape& inserted = node.input(1).shape();
   shape.insert(shape.erase(shape.begin() + axis), inserted.begin(), inserted.end());
   return select(x, axis, picks).reshaped(shape);
+}
+
+Tensor gather_elements(const Node& node) {
+  const Tensor& x = node.input(0);
+  const Index axis = wrapped(node.integer("axis", 0), x.rank());
+  const Integers indices = node.integer_input(1, "indices");
+  const Shape& shape = node.input(1).shape();
+  if (shape.size() != x.rank()) refuse("has indices of shape ", shape, " for shape ", x.shape());
+  return Tensor::generate(shape, x.type(), [&](Index i) {
+    Index from = 0;
+    for (Index k = x.rank(), rest = i, stride = 1; k-- > 0; rest /= shape[k], stride *= x.shape()[k]) {
+      from += stride * wrapped(k == axis ? indices[i] : rest % shape[k], x.shape()[k], "index");
+    }
+    return x[from];
+  });
 }
 
 /// The sub-tensors of the first input that the second input's tuples of indices name.
@@ -169,6 +188,7 @@ void require_no_reduction(const Node& node) { std::ignore = node.choice("reducti
 constexpr auto operators = std::to_array<Operator>({
     {"Slice", 5, "axes ends starts", strided_slice},
     {"Gather", 2, "axis", gather, "Constant indices."},
+    {"GatherElements", 2, "axis", gather_elements, "Constant indices."},
     {"GatherND", 2, "batch_dims", gather_nd, "Constant indices, without batch axes.", require_unbatched},
     {"ScatterND", 3, "reduction", scatter_nd, "Constant, distinct indices, without a reduction.", require_no_reduction},
     {"Where", 3, "", where, "Constant conditions."},

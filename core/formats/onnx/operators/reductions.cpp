@@ -25,10 +25,6 @@ Tensor reduce(const Node& node) {
   return Over(node.builder(), with_axes_last(x, axes), Groups::runs(shape, x.size()));
 }
 
-Tensor mean(Builder& builder, const Tensor& x, const Groups& groups) {
-  return mean_over(builder, x, groups, [&](Index i) { return groups[i].size(); });
-}
-
 Tensor absolute_sum(Builder& builder, const Tensor& x, const Groups& groups) {
   return sum_over(builder, apply(builder, {.kind = Kind::abs}, x), groups);
 }
@@ -50,17 +46,38 @@ Tensor integer_product(Builder& /*builder*/, const Tensor& x, const Groups& grou
   });
 }
 
+Tensor running_sum(const Node& node) {
+  const Tensor& x = node.input(0);
+  const Integers axes = node.integer_input(1, "axis");
+  if (axes.size() != 1) refuse("needs one axis, not ", axes);
+  const AxisSplit split(x.shape(), wrapped(axes.front(), x.rank()));
+  const bool exclusive = node.flag("exclusive");
+  const bool reverse = node.flag("reverse");
+  node.builder().spend(std::uint64_t{x.size()} * split.length);
+  Groups groups{.shape = x.shape()};
+  for (Index i = 0; i < x.size(); ++i) {
+    const Index at = i / split.inner % split.length;
+    for (Index k = 0; k < split.length; ++k) {
+      if (k == at ? !exclusive : (k > at) == reverse)
+        groups.members.push_back(i - (at * split.inner) + (k * split.inner));
+    }
+    groups.end_group();
+  }
+  return sum_over(node.builder(), x, groups);
+}
+
 constexpr std::string_view attributes = "axes keepdims noop_with_empty_axes";
 
 constexpr auto operators = std::to_array<Operator>({
     {"ReduceSum", 2, attributes, reduce<sum_over>},
-    {"ReduceMean", 2, attributes, reduce<mean>},
+    {"ReduceMean", 2, attributes, reduce<mean_over>},
     {"ReduceMax", 2, attributes, reduce<maximum_over>},
     {"ReduceMin", 2, attributes, reduce<minimum_over>},
     {"ReduceL1", 2, attributes, reduce<absolute_sum>},
     {"ReduceL2", 2, attributes, reduce<length>},
     {"ReduceSumSquare", 2, attributes, reduce<square_sum>},
     {"ReduceProd", 2, attributes, reduce<integer_product>, "Integer constants only."},
+    {"CumSum", 2, "exclusive reverse", running_sum},
 });
 
 }  // namespace

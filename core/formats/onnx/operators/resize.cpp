@@ -62,6 +62,36 @@ struct Sampling {
   }
 };
 
+/// Linear interpolation along one axis. Only with a power of two are the weights the same in every runtime.
+Tensor interpolated(Builder& builder, const Tensor& x, Index axis, const Sampling& sampling, const Scaling& scaling) {
+  const double factor = scaling.numerator / scaling.denominator;
+  if (factor == 1) return x;
+  constexpr double most_factor = 64;
+  const bool is_exact = factor > 1 && factor <= most_factor && factor == std::exp2(std::ilogb(factor));
+  if (!is_exact || sampling.transformation == "align_corners") {
+    refuse(
+        "in mode \"linear\" can only enlarge by 2, 4, 8, up to 64, without align_corners; or export with \"nearest\"");
+  }
+  const AxisSplit split(x.shape(), axis);
+  const Tensor source = builder.without_constants(x.is_constant() ? builder.copy(x) : x);
+  Shape shape = x.shape();
+  shape[axis] = scaling.output;
+  const Index size = product(checked_shape({shape.begin(), shape.end()}));
+  Rows rows(builder);
+  for (Index i = 0; i < size; ++i) {
+    const Index run = i / split.inner;
+    const double at = std::clamp(sampling.coordinate<double>(scaling, run % scaling.output), 0.0, split.length - 1.0);
+    const double share = at - std::floor(at);
+    const Index from =
+        (((run / scaling.output * split.length) + static_cast<Index>(at)) * split.inner) + (i % split.inner);
+    rows.add(source[from], {1 - share});
+    if (share > 0) rows.add(source[from + split.inner], {share});
+    rows.end_row();
+  }
+  // As a + t (b - a), a's roundings count in full, though its weight may be as small as 1 / (2 factor).
+  return rows.finish(shape, x.type(), static_cast<Index>(6 * factor));
+}
+
 Scaling by_factor(Index input, double factor) {
   const double output = std::floor(input * factor);
   if (!(output >= 1 && output <= limits::computed_elements)) {
@@ -88,8 +118,11 @@ Tensor resampled(const Node& node, const Sampling& sampling, const std::vector<I
                  const std::function<Scaling(Index length, std::size_t i)>& scaling) {
   if (given != axes.size()) refuse("has ", given, " scales or sizes for ", axes.size(), " axes");
   Tensor x = node.input(0);
+  const bool is_linear = node.choice("mode", {"nearest", "linear"}) == "linear";
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    x = select(x, axes[i], sampling.picks(scaling(x.shape()[axes[i]], i)));
+    const Scaling along = scaling(x.shape()[axes[i]], i);
+    x = is_linear ? interpolated(node.builder(), x, axes[i], sampling, along)
+                  : select(x, axes[i], sampling.picks(along));
     node.builder().spend(x.size());
   }
   return x;
@@ -125,15 +158,20 @@ Tensor resize(const Node& node) {
                    [&](Index length, std::size_t i) { return to_size(length, sizes[i]); });
 }
 
-void require_nearest(const Node& node) { std::ignore = node.choice("mode", {"nearest"}); }
+void require_known_mode(const Node& node) {
+  std::ignore = node.opset() < 11 ? node.choice("mode", {"nearest"}) : node.choice("mode", {"nearest", "linear"});
+  if (node.flag("antialias")) refuse("with antialias is not supported");
+}
 
 constexpr auto operators = std::to_array<Operator>({
     {"Resize", 4,
      "antialias axes coordinate_transformation_mode cubic_coeff_a exclude_outside extrapolation_value "
      "keep_aspect_ratio_policy mode nearest_mode",
-     resize, "Mode `nearest`, without cropping. Refused where float32 and exact arithmetic pick different pixels.",
-     require_nearest},
-    {"Upsample", 2, "mode scales", upsample, "Mode `nearest`.", require_nearest},
+     resize,
+     "Without cropping. Mode `nearest`, unless float32 and exact arithmetic pick different pixels. From opset 11, also "
+     "`linear`, enlarging by a power of two without `align_corners`.",
+     require_known_mode},
+    {"Upsample", 2, "mode scales", upsample, "Mode `nearest`.", require_known_mode},
 });
 
 }  // namespace

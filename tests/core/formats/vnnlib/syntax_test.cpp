@@ -15,7 +15,7 @@ std::string version_2(const std::string& tensors, const std::string& assertions 
 
 Network network_with_two_inputs() {
   Network network = network_of(7, 2);
-  network.inputs = {{"picture", {1, 2, 3}}, {"speed", {1}}};
+  network.inputs = {{"picture", {1, 2, 3}}, {"speed", {1}, true}};
   return network;
 }
 
@@ -148,6 +148,17 @@ TEST_CASE("with float32 elements, a proof covers a constant both as written and 
   CHECK(!some_case_covers(query, {{0}, {up(0.1F)}}));
 }
 
+TEST_CASE("with float32 elements, a proof covers a sum that rounding makes true") {
+  const auto query_with = [](const std::string& type) {
+    return read_vnnlib(version_2("(declare-input X " + type + " [1]) (declare-output Y " + type + " [1])",
+                                 "(assert (<= 0 X[0] 1)) (assert (<= (+ Y[0] 100000000.0) 100000000.0))"),
+                       network_of(1, 1));
+  };
+  CHECK(some_case_covers(query_with("float32"), {{0}, {3}}));
+  CHECK(!some_case_covers(query_with("float32"), {{0}, {100}}));
+  CHECK(!some_case_covers(query_with("real"), {{0}, {3}}));
+}
+
 TEST_CASE("each fault in VNN-LIB 2.0 is named") {
   const std::string tail = " (declare-input v Real []) (declare-hidden H Real [1] \"h\") (declare-output Y Real [2])";
   const std::string tensors = "(declare-input P Real [2,3])" + tail;
@@ -155,6 +166,7 @@ TEST_CASE("each fault in VNN-LIB 2.0 is named") {
            std::pair{version_2("(declare-input P Real [3,2])" + tail),
                      "P has shape [3,2], but the network's input \"picture\" has shape [1,2,3]"},
            {version_2("(declare-input P Real [65536,65536,6])" + tail), "P has shape"},
+           {version_2("(declare-input P float64 [6])" + tail), "input \"picture\" is float32"},
            {version_2("(declare-input P int8 [6])" + tail), "\"int8\" are not supported"},
            {version_2("(declare-input P Real [6] \"image\")" + tail), "no input named \"image\""},
            {version_2("(declare-input P Real [6] \"picture\") (declare-input Q Real [6] \"picture\")"),
