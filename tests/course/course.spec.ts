@@ -4,6 +4,7 @@ import { strToU8, zipSync } from 'fflate';
 import { writeAssignmentLink } from '../../wasm/course/documents.ts';
 import { Sitting } from '../../wasm/course/sitting.ts';
 import { polycert } from '../cli/polycert.ts';
+import { stored } from '../links/browser.ts';
 import { expect, expectAccessible, file, test } from '../web/fixtures.ts';
 import { Workbench } from '../web/workbench.ts';
 import { canvasExport, example, examplePath, labOn, sit, withOnly } from './classroom.ts';
@@ -88,6 +89,8 @@ test('a teacher writes an assignment, a student solves it in a frame on another 
   await expect(student.button('Check')).toBeHidden();
   await student.open('Work the bounds');
   await expect(cells.nth(2)).toHaveValue('99');
+  const { id } = JSON.parse(String(teacherCopy));
+  await expect.poll(async () => (await stored(frame, `place:${id}`)).task).toBe('bounds-1');
   await course.reload();
   await expect(cells.nth(2)).toHaveValue('99');
   await student.button('Hand in').click();
@@ -189,6 +192,7 @@ test('slopes, angles and a student’s own verifier are checked on a phone', asy
   for (const [name, slope] of Object.entries(await begin('deeppoly-by-hand', 'slopes'))) {
     await student.field(`Lower slope of ${name}, exact value`).fill(String(slope));
   }
+  await expect(page.locator('.substitution')).toHaveAttribute('data-proved', 'true');
   await student.expectFeedback('the proof goes through');
   const { parameters } = await begin('rotations', 'turn');
   await student.field('Rotation, exact value').fill(String(parameters.rotate));

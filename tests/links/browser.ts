@@ -38,6 +38,21 @@ export const linkCard = (page) => page.getByRole('region', { name: 'Link' });
 export const verdict = (page) => page.getByRole('region', { name: 'Verdict' });
 export const epsField = (page) => page.getByRole('textbox', { name: /ε, exact value/ });
 
+/** What the page's store holds. An edit can be on screen before it is written, so poll this before a reload. */
+export const stored = (place, key: string) =>
+  place.locator('html').evaluate(
+    (_, key) =>
+      new Promise((resolve) => {
+        indexedDB.open('polycert').onsuccess = ({ target: { result: database } }) => {
+          database.transaction('work').objectStore('work').get(key).onsuccess = ({ target }) => {
+            database.close();
+            resolve(target.result);
+          };
+        };
+      }),
+    key,
+  );
+
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);

@@ -166,6 +166,11 @@ describe('a sealed file', () => {
     expect(read.text).toBe(large.text);
   });
 
+  test('holds a body that is too large to be worth compressing', () => {
+    const weights = new Uint8Array(randomBytes(2 ** 25));
+    expect(Buffer.compare(readSealedFile(note, writeSealedFile(note, { weights })).weights, weights)).toBe(0);
+  });
+
   test.each([
     ['cut', bytes.subarray(0, 1000)],
     ['cut', bytes.subarray(0, 17)],

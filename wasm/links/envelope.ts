@@ -51,11 +51,13 @@ function checksum(tag: string, contents: Uint8Array): Uint8Array {
   return sha256.create().update(new TextEncoder().encode(tag)).update(contents).digest().subarray(0, checksumBytes);
 }
 
+/** A very large body is weights, of which DEFLATE saves under a tenth, and slowly. It is only stored. */
+const effortFor = ({ length }: Uint8Array) => (length < 2 ** 16 ? 9 : length < 2 ** 25 ? 3 : 0);
+
 function seal(tag: string, document: unknown, medium: Medium): Uint8Array {
   const body = writeDocument(document);
   if (body.length > medium.mostBodyBytes) throw oversized(body.length, medium);
-  // Large bodies are mostly weights, which no effort compresses.
-  const compressed = deflateSync(body, { level: body.length < 2 ** 16 ? 9 : 3, dictionary });
+  const compressed = deflateSync(body, { level: effortFor(body), dictionary });
   const frame = new Uint8Array(headerBytes + compressed.length + checksumBytes);
   viewOf(frame).setUint32(0, frame.length, true);
   viewOf(frame).setUint32(4, body.length, true);
