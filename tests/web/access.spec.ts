@@ -42,6 +42,12 @@ for (const [name, options] of [
       await page.getByRole('radio', { name: 'Constraints' }).click();
       await expect(bench.field('Bound')).toBeVisible();
       await expectUsable(page);
+      await bench.button('Close').click();
+
+      await bench.openTab('Graph');
+      await bench.button('How it works').click();
+      await expect(page.getByRole('dialog')).toContainText('MB in use');
+      await expectUsable(page);
     });
   });
 }
@@ -72,7 +78,7 @@ test('the keyboard alone moves ε, paints, changes view and reads a plot', async
   await press('ArrowRight');
   await tabTo(bench.plot('Bound width by layer').getByRole('img'));
   await press('ArrowLeft', 'Enter');
-  await expect(bench.plot(/\(Gemm\): neurons/)).toBeVisible();
+  await expect(bench.plot(/\(Dense\): neurons/)).toBeVisible();
 
   await tabTo(bench.button(/^Choose a network/), 'Shift+Tab');
   await press('Enter');
@@ -100,14 +106,28 @@ test.describe('with a finger', () => {
     await expect(bench.verdict).toContainText(/the \d\d painted pixels/);
     expect(await page.evaluate(() => scrollY)).toBe(0);
 
-    // The stroke's last verdicts may still be arriving, and moving the plot from under the finger.
-    await expect(async () => {
-      await bench
-        .plot('Margins')
-        .getByRole('img')
-        .tap({ position: { x: 100, y: 7 * 23 + 10 } });
-      await expect(bench.readout('Margins')).toContainText('Lead over 7', { timeout: 3000 });
-    }).toPass({ timeout: 45_000 });
+    await bench
+      .plot('Margins')
+      .getByRole('img')
+      .tap({ position: { x: 100, y: 7 * 23 + 10 } });
+    await expect(bench.readout('Margins')).toContainText('Lead over 7');
     await expect(bench.readout('Class intervals')).toContainText('7: from');
+  });
+
+  test('the verdict is in view beside the slider, and the plots stay still as it changes', async ({ bench, page }) => {
+    const dock = page.locator('.verdict-dock');
+    const plotTop = () => bench.plot('Margins').evaluate((plot) => plot.getBoundingClientRect().top + scrollY);
+    const top = await plotTop();
+    await bench.setEps(0.12);
+    await expect(dock).toContainText(/^Falsified.*up to 0\.12/);
+    await expect(dock).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole('slider')).toBeInViewport();
+    expect(await plotTop()).toBe(top);
+
+    await bench.setMethod('Intervals');
+    await bench.expectVerdict('unknown');
+    expect(await plotTop()).toBe(top);
+    await bench.verdict.evaluate((card) => card.scrollIntoView());
+    await expect(dock).toBeHidden();
   });
 });

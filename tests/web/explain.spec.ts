@@ -24,6 +24,9 @@ test('the toy’s walk-through is the paper’s: −1 from the bounds, 1 from ba
   await expect(neuron(page, 'x11').last()).toHaveText(range('x_{11}', 1, '\\frac{11}{2}'));
   await expect(tex(steps(page))).toHaveText(['x_{11} - x_{12}', '\\ge -1']);
 
+  await bench.button('Enlarge the plots').click();
+  await expect(bench.region('Network')).toBeHidden();
+  await expect(page.locator('.verdict-dock')).toContainText('Certified');
   await bench.button('Next step').press('Enter');
   await expect(tex(steps(page).nth(1)).first()).toHaveText('=');
   await expect(tex(page.locator('.expression')).last()).toHaveText('x_{9} + 1');

@@ -97,7 +97,7 @@ test('a data file is paged through, certified row by row, and plotted against ε
   expect([rows[0], rows[1], rows.at(-1)]).toEqual(['ε,Intervals,Zonotopes,DeepPoly', '0,0.75,0.75,0.75', '0.15,0,0,0']);
 
   await bench.setEps(0.002);
-  await expect(bench.plot('Rows')).toBeHidden();
+  await expect(bench.region('At this region')).toContainText('0 of 4Accuracy–');
 });
 
 test('a feature’s box moves with its value, and cannot be reversed', async ({ bench }) => {

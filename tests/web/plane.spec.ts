@@ -7,7 +7,7 @@ const box = (page) => page.getByRole('application', { name: /^Region: / });
 
 async function open(bench, id) {
   await bench.openGallery(id);
-  await bench.openTab('Plane');
+  if (id === 'toy') await bench.openTab('Plane');
   await expect(bench.readout(reach)).toContainText('Areas');
 }
 
@@ -117,12 +117,15 @@ test('any pair of named features can be mapped, on a phone, where a finger drags
 
 test('a picture has polygons for its class and nearest rival, and no map', async ({ bench }) => {
   await bench.openTab('Plane');
-  await expect(bench.readout(reach)).toContainText(/Interval .* \(beyond the plot\)/);
+  await expect(bench.readout(reach)).toContainText(/Intervals .* \(beyond the plot\)/);
   await expect(bench.select('Across').locator(':checked')).toHaveText('3');
   await expect(bench.plot(map)).toHaveCount(0);
 });
 
-test('a VNN-LIB region is drawn, and cannot be dragged', async ({ bench, page }) => {
+test('a VNN-LIB region is drawn and cannot be dragged, and the gap between two is not certified', async ({
+  bench,
+  page,
+}) => {
   await open(bench, 'toy');
   const declarations = ['X_0', 'X_1', 'Y_0', 'Y_1'].map((name) => `(declare-const ${name} Real)`);
   const facts = ['>= X_0 0', '<= X_0 1', '>= X_1 -2', '<= X_1 3', '<= Y_0 Y_1'].map((fact) => `(assert (${fact}))`);
@@ -130,4 +133,14 @@ test('a VNN-LIB region is drawn, and cannot be dragged', async ({ bench, page })
   await expect(bench.readout(map)).toContainText(/from 0 to 1, .* from −2 to 3/);
   await expect(page.locator('.tiles .certified')).toHaveCount(1);
   await expect(box(page)).toHaveCount(0);
+
+  const sides = '(assert (or (and (>= X_0 -1) (<= X_0 -0.5)) (and (>= X_0 0.5) (<= X_0 1))))';
+  const rest = facts.slice(2);
+  await bench.drop([file('two.vnnlib', [...declarations, sides, ...rest].join('\n'))]);
+  await expect(bench.readout(map)).toContainText(/from −1 to 1, .* from −2 to 3/);
+  await bench.expectVerdict('certified');
+  const parts = (await exportRows(bench, map))('part');
+  expect(parts.filter(([, left, right]) => Number(left) < 0 && Number(right) > 0)).toEqual([]);
+  await bench.openTab('Explain');
+  await expect(page.getByRole('note')).toContainText('the first of the property’s input regions');
 });

@@ -40,13 +40,13 @@ test('the graph leads to a layer, and a neuron to the paper’s relaxation', asy
     .plot('The network, as it was read')
     .getByRole('img')
     .click({ position: { x: 100, y: 2.5 * 46 } });
-  await expect(bench.readout('Unstable neurons by layer')).toHaveText('Layer 2 (Relu): 2 of 2 neurons unstable');
+  await expect(bench.readout('Unstable neurons by layer')).toHaveText('Layer 2 (ReLU): 2 of 2 neurons unstable');
   await expect(bench.readout('Neuron 0: relaxation')).toHaveText('0 ≤ y ≤ 0.5 x + 1');
   await bench
-    .plot('Layer 2 (Relu): neurons')
+    .plot('Layer 2 (ReLU): neurons')
     .getByRole('img')
-    .click({ position: { x: 36, y: 10 } });
-  await expect(bench.readout('Layer 2 (Relu): neurons')).toContainText(/Neuron 1 is in \[0, 2(\.001)?\], unstable/);
+    .click({ position: { x: 120, y: 40 } });
+  await expect(bench.readout('Layer 2 (ReLU): neurons')).toContainText(/Neuron 1 is in \[0, 2(\.001)?\], unstable/);
   await expect(bench.plot('Neuron 1: relaxation')).toBeVisible();
 });
 
@@ -83,6 +83,7 @@ test('the problem exports as VNN-LIB that has the same margin, or says why it ca
 test('names from files stay text in the page, in SVG and in CSV', async ({ bench, page }) => {
   const [markup, formula] = ['<b id=x>&"\u0001</b>', '=1+1'];
   await bench.openGallery('toy');
+  await bench.openTab('Scores');
   await bench.drop([file('<b id=y>.csv', `"${markup.replace('"', '""')}",${formula}\n0,0\n`)]);
   await expect(bench.region('Input')).toContainText('<b id=y>.csv');
   await expect(bench.plot('Which inputs cost the most margin')).toContainText('<b id=x>');

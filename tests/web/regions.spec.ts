@@ -52,8 +52,12 @@ test('every kind of region has controls and is verified as it is worded', async 
   await page.getByRole('checkbox', { name: 'At every place' }).check();
   await expectProof('any 1×1 sticker at any place');
   await expect(bench.readout('Where the sticker may go')).toHaveText('784 of 784 places certified');
+  await bench.openTab('Layers');
+  await expect(page.getByRole('note')).toContainText('for the sticker at its first place');
+  await bench.openTab('Scores');
 
   await bench.choose('Light');
+  await expect(page.getByRole('note')).toBeHidden();
   await expectProof('its contrast multiplied by 0.9 to 1.1 and its brightness changed by −0.05 to 0.05');
   await bench.button('Remove contrast').click();
   await bench.button('Combine with').click();
@@ -76,22 +80,37 @@ test('the dial shows the paper’s rotation certified, and an angle that breaks 
   await expect(bench.verdict).toContainText('changed by up to 0.001 and any rotation from −45° to 65°');
   await bench.expectVerdict('certified');
   await expect(bench.readout('Rotation dial')).toHaveText('−45° to 65° is certified');
+  await bench.button(/^Methods/).click();
+  await bench.page.getByRole('checkbox', { name: 'Cover float32 rounding' }).uncheck();
+  await bench.button('Close').click();
+  await expect(bench.verdict).toContainText('65°, in exact arithmetic');
   await bench.field('Rotation to, exact value').fill('180');
   await bench.expectVerdict('falsified');
-  await expect(bench.region('Counterexample')).toContainText(/Rotation [\d.]+°/);
+  await expect(bench.verdict).toContainText(/Rotation [\d.]+°/);
   await expect(bench.readout('Rotation dial')).toContainText('holds a counterexample');
+
+  await bench.button(/^Methods/).click();
+  await bench.page.getByRole('checkbox', { name: 'Use the paper’s boxes' }).check();
+  await bench.button('Close').click();
+  expect((await bench.exportJson('Problem')).region.geometry.bounds).toBe('boxes');
 });
 
 test('the property can be a rival, a constraint, or VNN-LIB with its errors marked', async ({ bench, page }) => {
   await bench.openGallery('toy');
   await bench.button(/^Property/).click();
   await bench.choose('Beats a class');
-  await expect(page.locator('.verdict')).toContainText('The network scores “x11” above “x12” for every version');
+  await expect(page.locator('.verdict')).toContainText(
+    'The network scores “x11” above “x12” for every input with x1 from −1 to 1 and x2 from −1 to 1.',
+  );
 
   await page.getByRole('radio', { name: 'Constraints' }).click();
   await bench.field('Bound').fill('0.5');
-  await expect(page.locator('.verdict')).toContainText('The outputs keep x11 − x12 > 0.5 for every version');
-  await bench.field('Bound').fill('1.5');
+  await expect(page.locator('.verdict')).toContainText('The outputs keep x11 − x12 > 0.5 for every input');
+  await bench.select('Stays').selectOption({ label: 'below' });
+  await bench.field('Weight of x12').fill('0');
+  await bench.field('Bound').fill('6');
+  await expect(page.locator('.verdict')).toContainText('The outputs keep x11 < 6 for every input');
+  await bench.field('Weight of x12').fill('2');
   await expect(page.locator('.verdict')).toContainText('breaks a constraint');
 
   await page.getByRole('radio', { name: 'VNN-LIB' }).click();

@@ -22,7 +22,7 @@ export const mnist: Data = {
 };
 
 export const fashion: Data = {
-  group: 'Other pictures',
+  group: 'Clothes and road signs',
   credit: 'Trained on Fashion-MNIST (Zalando SE, MIT licence). The samples are drawn by a script.',
   testedOn: 'Fashion-MNIST test images',
   samples: clothes,
@@ -32,7 +32,7 @@ export const fashion: Data = {
 };
 
 export const roadSigns: Data = {
-  group: 'Other pictures',
+  group: 'Clothes and road signs',
   credit: 'Trained on signs that a script renders in random poses and light. It has seen no photograph.',
   testedOn: 'other rendered signs',
   samples: signs,

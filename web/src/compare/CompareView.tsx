@@ -13,7 +13,7 @@ import { describeRegion } from '../region/words.ts';
 import { attempt } from '../state/notices.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { editRegion, localProblem, model, settings } from '../state/workbench.ts';
-import { methodNames } from '../verdict/words.ts';
+import { methodInSentence } from '../verdict/words.ts';
 import { seriesFor } from './domains.ts';
 import { SizePlot } from './SizePlot.tsx';
 import { useMargins, useRadius } from './sweeps.ts';
@@ -100,7 +100,7 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
     <div class="stack">
       <SizePlot
         title={`Margin against ${size.label === 'ε' ? 'ε' : 'size'}`}
-        hint="Each domain proves the property for as long as its line stays above zero."
+        hint="A method proves the property while its line is above zero. The shading is the radius found below."
         height={330}
         sizeLabel={size.label}
         {...{ sizes, series }}
@@ -113,9 +113,9 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
       <section class="stack radius" aria-label="Radius" aria-busy={radius.pending || margins.pending}>
         <div class="row spread">
           <h3>
-            Radius{' '}
+            How far does it hold?{' '}
             <span class="hint">
-              by {methodNames[settings.value.method]}
+              Radius by {methodInSentence(settings.value.method)}
               {radius.pending || margins.pending ? ', narrowing…' : ''}
             </span>
           </h3>

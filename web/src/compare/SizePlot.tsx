@@ -12,7 +12,6 @@ interface Props {
   title: string;
   hint: string;
   height: number;
-  wide?: boolean;
   sizeLabel: string;
   sizes: number[];
   series: Series[];
@@ -39,7 +38,11 @@ export function SizePlot({ sizeLabel, sizes, series, yDomain, format, resting, o
   return (
     <PlotFrame
       {...frame}
-      readout={size === undefined ? '' : `At ${formatNumber(size)}: ${values.join(' · ')}`}
+      readout={
+        size === undefined || series.every(({ points }) => points.length === 0)
+          ? ''
+          : `At ${formatNumber(size)}: ${values.join(' · ')}`
+      }
       table={() => [[sizeLabel, ...series.map(({ name }) => name)], ...sizes.map((each) => [each, ...valuesAt(each)])]}
       svg={pointing({
         count: sizes.length,
@@ -62,7 +65,7 @@ export function SizePlot({ sizeLabel, sizes, series, yDomain, format, resting, o
               <line class="zero-line" x1={x(size)} x2={x(size)} y1={30} y2={height - 36} />
             )}
             <Lines series={series} x={x} y={y} dots={sizes.length < 15} />
-            <Legend series={series} x={Math.max(0, Math.min(48, width - 300))} y={8} />
+            <Legend series={series} width={width} />
           </>
         );
       }}

@@ -52,8 +52,8 @@ export function Select<T>({ label, value, options, onChange, hideLabel }: Props<
   );
 }
 
-export function Checkbox(props: { label: string; checked: boolean; onChange(checked: boolean): void }) {
-  return (
+export function Checkbox(props: { label: string; hint?: string; checked: boolean; onChange(checked: boolean): void }) {
+  const box = (
     <label class="field">
       <input
         type="checkbox"
@@ -62,5 +62,12 @@ export function Checkbox(props: { label: string; checked: boolean; onChange(chec
       />
       {props.label}
     </label>
+  );
+  if (!props.hint) return box;
+  return (
+    <div class="hinted-checkbox">
+      {box}
+      <p class="hint">{props.hint}</p>
+    </div>
   );
 }

@@ -35,7 +35,9 @@ export function Tabs<T>({ label, value, options, onChange, children }: Props<T>)
             tabIndex={index === active ? 0 : -1}
             onClick={() => onChange(option.value)}
           >
-            {option.label}
+            {option.label.split(/(?= )/).map((word) => (
+              <span key={word}>{word}</span>
+            ))}
           </button>
         ))}
       </div>

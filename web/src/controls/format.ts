@@ -21,6 +21,13 @@ export function formatBound(value: number, side: 'lower' | 'upper', digits = 4):
   return formatNumber(Number(format.format(value)), digits);
 }
 
+/** The first few of a list. */
+export function listNumbers(numbers: Iterable<number>, most = 4, digits?: number): string {
+  const all = [...numbers];
+  const listed = all.slice(0, most).map((value) => formatNumber(value, digits));
+  return `${listed.join(', ')}${all.length > most ? ', …' : ''}`;
+}
+
 export function formatCount(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }

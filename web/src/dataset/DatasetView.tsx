@@ -112,22 +112,18 @@ function AtThisRegion(question: Question) {
         <RunBar run={run} label="Certify the rows" total={count} />
       </div>
       {run.error && <p class="problem">{run.error.message}</p>}
-      {results.length > 0 && (
-        <>
-          <dl class="figures">
-            {figures.map(([name, value]) => (
-              <div key={name}>
-                <dt class="hint">{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-          </dl>
-          <RowGrid
-            {...{ problem, results, count }}
-            onChoose={isLocked('input') ? undefined : (row) => attempt(() => rows.show(row))}
-          />
-        </>
-      )}
+      <dl class="figures">
+        {figures.map(([name, value], index) => (
+          <div key={name}>
+            <dt class="hint">{name}</dt>
+            <dd>{index === 0 || results.length > 0 ? value : '–'}</dd>
+          </div>
+        ))}
+      </dl>
+      <RowGrid
+        {...{ problem, results, count }}
+        onChoose={isLocked('input') ? undefined : (row) => attempt(() => rows.show(row))}
+      />
     </section>
   );
 }
@@ -172,31 +168,29 @@ function AgainstSize(question: Question) {
       <div class="row spread">
         <div>
           <h3>Across sizes</h3>
-          <p class="hint">The three domains on every row, as the DeepPoly paper plots them.</p>
+          <p class="hint">Three ways of bounding, on every row, as the DeepPoly paper plots them.</p>
         </div>
         <RunBar run={run} label="Compare the domains" total={sizes.length * domains.length} />
       </div>
       {run.error && <p class="problem">{run.error.message}</p>}
-      {points.length > 0 && (
-        <div class="plots">
-          <SizePlot
-            {...common}
-            title={`Certified share against ${against}`}
-            hint="Higher is more precise."
-            series={lines('share')}
-            yDomain={[0, 1]}
-            format={formatPercent}
-          />
-          <SizePlot
-            {...common}
-            title={`Time against ${against}`}
-            hint="The mean for one row."
-            series={lines('seconds')}
-            yDomain={[0, max(points, ({ seconds }) => seconds) || 1]}
-            format={(seconds) => (seconds === 0 ? '0' : formatSeconds(seconds))}
-          />
-        </div>
-      )}
+      <div class="plots">
+        <SizePlot
+          {...common}
+          title={`Certified share against ${against}`}
+          hint="Higher is more precise."
+          series={lines('share')}
+          yDomain={[0, 1]}
+          format={formatPercent}
+        />
+        <SizePlot
+          {...common}
+          title={`Time against ${against}`}
+          hint="The mean for one row."
+          series={lines('seconds')}
+          yDomain={[0, max(points, ({ seconds }) => seconds) || 1]}
+          format={(seconds) => (seconds === 0 ? '0' : formatSeconds(seconds))}
+        />
+      </div>
     </section>
   );
 }

@@ -1,9 +1,11 @@
+import { range } from 'd3-array';
 import { useRef, useState } from 'preact/hooks';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import { formatBound } from '../controls/format.ts';
+import { type KeyItem, KeyRow } from '../plots/Key.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
-import { verdictColours } from '../scores/spans.ts';
+import { verdictMarks } from '../plots/verdicts.tsx';
 import { outputName } from '../state/names.ts';
 import { isWrong, type RowResult } from './runs.ts';
 
@@ -14,11 +16,13 @@ interface Props {
   onChoose?(row: number): void;
 }
 
+const square = [-1, -1, 1, -1, 1, 1, -1, 1];
+
 /** Each kind of result has a shape as well as a colour, drawn in a unit square about the origin. */
 const marks = [
-  { name: 'Certified', colour: verdictColours.certified, shape: [-1, -1, 1, -1, 1, 1, -1, 1] },
-  { name: 'Unknown', colour: verdictColours.unknown, shape: [-1, -0.3, 1, -0.3, 1, 0.3, -1, 0.3] },
-  { name: 'Falsified', colour: verdictColours.falsified, shape: [0, -1, 1, 1, -1, 1] },
+  { ...verdictMarks.certified, shape: square },
+  { ...verdictMarks.unknown, shape: [-1, -0.3, 1, -0.3, 1, 0.3, -1, 0.3] },
+  { ...verdictMarks.falsified, shape: [0, -1, 1, 1, -1, 1] },
   { name: 'Wrong', colour: 'var(--muted)', shape: [0, -0.8, 0.8, 0, 0, 0.8, -0.8, 0] },
 ];
 
@@ -28,6 +32,11 @@ const markOf = (result: RowResult) =>
 function outline(shape: number[], x: number, y: number, reach: number): string {
   return `M${shape.map((unit, index) => ((index % 2 === 0 ? x : y) + unit * reach).toFixed(1)).join(' ')}z`;
 }
+
+const key = () =>
+  marks.map(
+    ({ name, colour, shape }): KeyItem => [name, <path key={name} d={outline(shape, 0, 0, 5)} fill={colour} />],
+  );
 
 export function RowGrid({ problem, results, count, onChoose }: Props) {
   const [pointed, setPointed] = useState<number | null>(null);
@@ -76,22 +85,20 @@ export function RowGrid({ problem, results, count, onChoose }: Props) {
           x: side * (row % columns.current),
           y: 24 + side * Math.floor(row / columns.current),
         });
+        const draw = (shape: number[], row: number) =>
+          outline(shape, corner(row).x + side / 2, corner(row).y + side / 2, 0.38 * side);
+        const waiting = range(results.length, count).map((row) => draw(square, row));
         return (
           <>
-            {marks.map(({ name: legend, colour, shape }, kind) => {
-              const draw = (each: RowResult, row: number) =>
-                markOf(each) === kind
-                  ? outline(shape, corner(row).x + side / 2, corner(row).y + side / 2, 0.38 * side)
-                  : '';
-              return (
-                <g key={legend} class="axis">
-                  <path d={outline(shape, 8 + 82 * kind, 8, 5) + results.map(draw).join('')} fill={colour} />
-                  <text x={18 + 82 * kind} y={12}>
-                    {legend}
-                  </text>
-                </g>
-              );
-            })}
+            <KeyRow items={key()} y={8} width={width} />
+            <path class="highlight" d={waiting.join('')} />
+            {marks.map(({ name: kind, colour, shape }, index) => (
+              <path
+                key={kind}
+                d={results.map((each, row) => (markOf(each) === index ? draw(shape, row) : '')).join('')}
+                fill={colour}
+              />
+            ))}
             {pointed !== null && <rect class="marker" {...corner(pointed)} width={side} height={side} />}
           </>
         );

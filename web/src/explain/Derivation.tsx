@@ -46,13 +46,13 @@ function Reason({ walk, step }: { walk: Walk; step: Step }) {
   );
 }
 
-function Conclusion({ walk: { notation }, steps, goal: { side }, required }: Derived) {
+function Conclusion({ walk: { notation, isPartial }, steps, goal: { side }, required }: Derived) {
   const bounds = steps.map(({ bound }) => bound);
   const best = side === 'lower' ? Math.max(...bounds) : Math.min(...bounds);
   const [first, last] = [notation.tex(bounds[0] ?? best, side), notation.tex(best, side)];
   const meaning =
     best > 0 && !notation.isZero(best)
-      ? ' That is above zero, so this margin holds for every input in the region.'
+      ? ` That is above zero, so this margin holds for every input in ${isPartial ? 'this part of ' : ''}the region.`
       : ' That is not above zero, so one DeepPoly pass cannot prove this margin.';
   return (
     <p class="conclusion">
@@ -107,7 +107,7 @@ export function Derivation({ derived, reached, onReach }: Props) {
                   <Tex>{walk.notation.expression(step.expression)}</Tex>
                 </span>
                 <span class="bound">
-                  {step.expression.terms.length > 0 && <span class="hint">on these neurons’ bounds </span>}
+                  {step.expression.terms.length > 0 && <span class="hint">by their bounds </span>}
                   <Tex>{`${relation(goal.side)} ${walk.notation.tex(step.bound, goal.side)}`}</Tex>
                 </span>
                 <span class="reason hint">

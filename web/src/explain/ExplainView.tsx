@@ -3,12 +3,14 @@ import { signal } from '@preact/signals';
 import { Pencil } from 'lucide-preact';
 import type { LayerInfo, Model } from '../../../wasm/api/engine.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
-import { toy } from '../../gallery/catalogue.ts';
+import { catalogue, type GalleryEntry, toy } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
 import { useTask } from '../controls/useTask.ts';
 import { openEntry } from '../model/gallery.ts';
+import { FirstCaseNote } from '../plots/FirstCaseNote.tsx';
 import { attempt } from '../state/notices.ts';
 import { isLocked } from '../state/restrictions.ts';
+import { activeView } from '../state/selection.ts';
 import { model, problem } from '../state/workbench.ts';
 import { NetworkEditor } from './NetworkEditor.tsx';
 import { WalkThrough } from './WalkThrough.tsx';
@@ -16,9 +18,15 @@ import { mostLayers, readWalk, widestLayer, writableLayers } from './walk.ts';
 
 const editing = signal(false);
 
+const smallEntries = catalogue.filter(({ group }) => group === toy.group);
+
 function TooLarge() {
+  const open = (entry: GalleryEntry) =>
+    attempt(async () => {
+      if (await openEntry(entry)) activeView.value = 'explain';
+    });
   return (
-    <div class="stack explain">
+    <div class="stack empty too-large">
       <h3>Follow a proof by hand</h3>
       <p class="muted">
         The walk-through writes out every neuron’s constraints and substitutes them one step at a time. It needs a small
@@ -26,9 +34,11 @@ function TooLarge() {
       </p>
       {!isLocked('model') && (
         <div class="row">
-          <Button kind="primary" onClick={() => attempt(() => openEntry(toy))}>
-            Open the paper’s example
-          </Button>
+          {smallEntries.map((entry) => (
+            <Button key={entry.id} kind={entry === toy ? 'primary' : 'plain'} onClick={() => open(entry)}>
+              {entry === toy ? 'Open the paper’s example' : entry.title}
+            </Button>
+          ))}
         </div>
       )}
     </div>
@@ -51,6 +61,7 @@ function Explanation({ model, problem, layers }: { model: Model; problem: Proble
       </div>
       {editing.value && editable && <NetworkEditor loaded={editable} />}
       {walk.error && <p class="problem">{walk.error.message}</p>}
+      {walk.latest?.isPartial && <FirstCaseNote problem={problem} what="These workings" />}
       {walk.latest && <WalkThrough walk={walk.latest} stale={!walk.value} />}
     </div>
   );

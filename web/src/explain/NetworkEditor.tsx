@@ -1,3 +1,4 @@
+import './editor.css';
 import { Download, Plus, Trash2, Undo2, X } from 'lucide-preact';
 import type { Activation, DenseNetwork } from '../../../wasm/api/engine.ts';
 import { Button } from '../controls/Button.tsx';

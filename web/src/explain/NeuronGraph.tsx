@@ -1,3 +1,4 @@
+import './neuron-graph.css';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
 import { isSpeltOut } from './Constraints.tsx';
 import type { Neuron, Step, Walk } from './walk.ts';
@@ -18,12 +19,12 @@ const rowCount = (walk: Walk) => Math.max(...walk.layers.map(({ neurons }) => ne
 
 function layOut(walk: Walk, { width, height }: PlotSize) {
   const column = width / walk.layers.length;
+  const middle = (height + headingHeight) / 2;
   const place = ({ layer, index }: Neuron) => {
     const fromMiddle = index - ((walk.layers[layer]?.neurons.length ?? 1) - 1) / 2;
-    const middle = (height + headingHeight) / 2;
     return { x: (layer + 0.5) * column, y: middle + fromMiddle * rowHeight(walk) };
   };
-  return { column, place, radius: Math.min(isSpeltOut(walk) ? 18 : 13, column * 0.3) };
+  return { column, middle, place, radius: Math.min(isSpeltOut(walk) ? 18 : 13, column * 0.3) };
 }
 
 type Layout = ReturnType<typeof layOut>;
@@ -41,6 +42,8 @@ function Wires({ walk, step, layout }: { walk: Walk; step?: Step; layout: Layout
   const labelled = isSpeltOut(walk) && layout.column > 90;
   // Near its source, where wires that cross in the middle are still apart.
   const along = (from: number, to: number) => from + 0.3 * (to - from);
+  // Beside a level wire, which would otherwise read as the number's minus sign.
+  const drop = (from: number, to: number) => (from !== to ? 4 : from > layout.middle ? 14 : -6);
   return (
     <g class={isSpeltOut(walk) ? 'wires' : 'wires crowded'}>
       {wires.map(({ from, to, weight, active }, index) => (
@@ -51,11 +54,16 @@ function Wires({ walk, step, layout }: { walk: Walk; step?: Step; layout: Layout
         />
       ))}
       {wires.map(
-        ({ from, to, weight }, index) =>
+        (wire, index) =>
           labelled &&
-          weight !== null && (
-            <text key={index} x={along(from.x, to.x)} y={along(from.y, to.y)} dy="0.33em">
-              {walk.notation.text(weight)}
+          wire.weight !== null && (
+            <text
+              key={index}
+              x={along(wire.from.x, wire.to.x)}
+              y={along(wire.from.y, wire.to.y)}
+              dy={drop(wire.from.y, wire.to.y)}
+            >
+              {walk.notation.text(wire.weight)}
             </text>
           ),
       )}
@@ -127,8 +135,7 @@ export function NeuronGraph(props: Props) {
     <PlotFrame
       title={props.title ?? 'Neurons and their bounds'}
       hint={
-        props.hint ??
-        'Choose a neuron to see where its bounds come from. A ring marks one whose two constraints differ; a dashed wire is a negative weight.'
+        props.hint ?? 'Choose a neuron to derive its bounds. Ringed: its constraints differ. Dashed: a negative weight.'
       }
       height={headingHeight + rowCount(walk) * rowHeight(walk) + 4}
       table={table}

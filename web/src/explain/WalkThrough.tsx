@@ -45,11 +45,13 @@ export function WalkThrough({ walk, stale }: { walk: Walk; stale: boolean }) {
   ];
 
   return (
-    <>
-      <NeuronGraph walk={walk} step={step} selected={neuron} stale={stale} onSelect={choose} />
-      <div class="stack workings" aria-busy={stale || task.pending}>
+    <div class="workings" aria-busy={stale || task.pending}>
+      <div class="stack">
+        <NeuronGraph walk={walk} step={step} selected={neuron} stale={stale} onSelect={choose} />
         {isSpeltOut(walk) && <Constraints walk={walk} used={step?.used} />}
-        <div class="row spread derivation-heading">
+      </div>
+      <div class="stack back-substitution">
+        <div class="row spread">
           <h3>Back-substitution</h3>
           <div class="row">
             {neuron && <Segmented label="Side" value={side} options={sides} onChange={setSide} />}
@@ -64,6 +66,6 @@ export function WalkThrough({ walk, stale }: { walk: Walk; stale: boolean }) {
           {walk.notation.fractions ? 'as fractions without its outward rounding' : 'to three digits'}.
         </p>
       </div>
-    </>
+    </div>
   );
 }

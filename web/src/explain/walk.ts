@@ -3,6 +3,7 @@ import type { DenseNetwork, LayerInfo, Model, ModelInfo } from '../../../wasm/ap
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { ExplanationStep, LayerBounds } from '../../../wasm/api/report.ts';
+import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { type Expression, Notation, type Side } from './notation.ts';
 
 export interface Neuron {
@@ -24,6 +25,8 @@ export interface Walk {
   /** The class that the network gives the region's centre. */
   predicted: number;
   margins: (number | null)[];
+  /** The region has other cases than the one that is written out. */
+  isPartial: boolean;
   notation: Notation;
 }
 
@@ -120,10 +123,8 @@ function readNeuron(
 }
 
 export async function readWalk(model: Model, problem: Problem, infos: LayerInfo[]): Promise<Walk> {
-  const [{ detail, prediction, margins, bounds }, dense] = await Promise.all([
-    model.verify(problem, { ...options, detail: true }),
-    model.toDense(),
-  ]);
+  const [report, dense] = await Promise.all([model.verify(problem, { ...options, detail: true }), model.toDense()]);
+  const { detail, prediction, margins, bounds } = report;
   if (!detail || !bounds) throw new InputError('The bounds overflow on this region. Try a smaller one.');
   const definitions = await Promise.all(
     infos.map(({ kind, size }, layer) => {
@@ -145,7 +146,8 @@ export async function readWalk(model: Model, problem: Problem, infos: LayerInfo[
     const { lower, upper } = neuron.constraints;
     neuron.unstable = neuron.layer > 0 && notation.expression(lower) !== notation.expression(upper);
   }
-  return { model, problem, layers, neurons, predicted: prediction.class, margins, notation };
+  const isPartial = hasSeveralCases(report);
+  return { model, problem, layers, neurons, predicted: prediction.class, margins, isPartial, notation };
 }
 
 export async function derive({ model, problem, neurons, notation }: Walk, goal: Goal): Promise<Step[]> {

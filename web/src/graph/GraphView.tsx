@@ -1,8 +1,10 @@
+import { max } from 'd3-array';
 import { useState } from 'preact/hooks';
 import type { LayerInfo } from '../../../wasm/api/engine.ts';
 import { formatCount, shorten } from '../controls/format.ts';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
+import { Bar } from '../plots/RowPlot.tsx';
 import { isShown } from '../state/restrictions.ts';
 import { activeView, selectedNeuron } from '../state/selection.ts';
 import { model } from '../state/workbench.ts';
@@ -11,6 +13,14 @@ const pitch = 46;
 const box = { width: 132, height: 28 };
 const laneWidth = 12;
 const mostLanes = 6;
+const headingHeight = 18;
+/** Beside the boxes and their words, a wide plot has a column of bars for each of these. */
+const measures = [
+  { heading: 'Neurons', key: 'size', colour: 'var(--rival)' },
+  { heading: 'Weights', key: 'parameters', colour: 'var(--accent)' },
+] as const;
+const wordsWidth = 170;
+const figureWidth = 72;
 
 interface Skip {
   from: number;
@@ -36,10 +46,10 @@ function skipsOf(layers: LayerInfo[]): Skip[] {
 const shapeOf = ({ shape, size }: LayerInfo) =>
   shape.filter((length, axis) => axis > 0 || length > 1).join('×') || String(size);
 
-function Node({ layer, left, width }: { layer: LayerInfo; left: number; width: number }) {
+function Node({ layer, left, right, counted }: { layer: LayerInfo; left: number; right: number; counted: boolean }) {
   const isActivation = layer.kind !== 'affine' && layer.kind !== 'input';
-  const weights = layer.parameters > 0 ? ` · ${formatCount(layer.parameters, 'weight')}` : '';
-  const room = Math.floor((width - left - box.width - 12) / 6.6);
+  const weights = counted && layer.parameters > 0 ? ` · ${formatCount(layer.parameters, 'weight')}` : '';
+  const room = Math.floor((right - left - box.width - 12) / 6.6);
   return (
     <>
       <rect
@@ -63,6 +73,32 @@ function Node({ layer, left, width }: { layer: LayerInfo; left: number; width: n
   );
 }
 
+const middle = (layer: number) => headingHeight + pitch * (layer + 0.5);
+
+function Measures({ layers, from, to }: { layers: LayerInfo[]; from: number; to: number }) {
+  const column = (to - from) / measures.length;
+  return measures.map(({ heading, key, colour }, index) => {
+    const most = max(layers, (layer) => layer[key]) || 1;
+    const length = (layer: LayerInfo) => ((column - figureWidth) * layer[key]) / most;
+    return (
+      <g key={key} class="axis" transform={`translate(${from + index * column} 0)`}>
+        <text y={12}>{heading}</text>
+        {layers.map(
+          (layer, at) =>
+            layer[key] > 0 && (
+              <g key={at} transform={`translate(0 ${middle(at)})`}>
+                <Bar from={0} to={length(layer)} colour={colour} />
+                <text x={length(layer) + 8} dy="0.33em">
+                  {layer[key].toLocaleString('en')}
+                </text>
+              </g>
+            ),
+        )}
+      </g>
+    );
+  });
+}
+
 export function GraphView() {
   const [pointed, setPointed] = useState<number | null>(null);
   const info = model.value?.info;
@@ -70,7 +106,8 @@ export function GraphView() {
   const { layers } = info;
   const skips = skipsOf(layers);
   const left = 34 + laneWidth * Math.max(0, ...skips.map(({ lane }) => lane + 1));
-  const middle = (layer: number) => pitch * (layer + 0.5);
+  const barsFrom = left + box.width + wordsWidth;
+  const hasBars = (width: number) => width - barsFrom >= 2 * measures.length * figureWidth;
   const current = layers[pointed ?? -1];
   const inspect = (layer: number) => {
     selectedNeuron.value = { layer, neuron: null };
@@ -81,7 +118,7 @@ export function GraphView() {
       <PlotFrame
         title="The network, as it was read"
         hint={`${formatCount(layers.length - 1, 'layer')}, ${formatCount(info.parameters, 'weight')}.${isShown('layers') ? ' Choose a layer to see its bounds.' : ''}`}
-        height={pitch * layers.length}
+        height={headingHeight + pitch * layers.length}
         readout={
           current
             ? `${current.name}: ${formatCount(current.size, 'neuron')}${current.sources.length > 0 ? `, from layer ${current.sources.join(' and ')}` : ''}`
@@ -101,14 +138,16 @@ export function GraphView() {
         svg={pointing({
           count: layers.length,
           current: pointed,
-          locate: ({ y }) => Math.floor(y / pitch),
+          locate: ({ y }) => Math.floor((y - headingHeight) / pitch),
           onPoint: setPointed,
           onChoose: isShown('layers') ? inspect : undefined,
         })}
       >
         {({ width }) => (
           <>
-            {current && <rect class="highlight" y={(pointed ?? 0) * pitch} width={width} height={pitch} rx={6} />}
+            {current && (
+              <rect class="highlight" y={middle(pointed ?? 0) - pitch / 2} width={width} height={pitch} rx={6} />
+            )}
             <g fill="none" stroke="var(--line-strong)" stroke-linejoin="round">
               {layers.map(
                 ({ sources }, layer) =>
@@ -131,9 +170,10 @@ export function GraphView() {
                 <text x={20} dy="0.35em" text-anchor="end" class="axis">
                   {index}
                 </text>
-                <Node layer={layer} left={left} width={width} />
+                <Node layer={layer} left={left} right={hasBars(width) ? barsFrom : width} counted={!hasBars(width)} />
               </g>
             ))}
+            {hasBars(width) && <Measures layers={layers} from={barsFrom} to={width} />}
           </>
         )}
       </PlotFrame>

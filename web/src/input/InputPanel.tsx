@@ -1,40 +1,32 @@
 import './input.css';
 import { ImageUp, PenLine, SlidersHorizontal, X } from 'lucide-preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { LocalProblem, Problem } from '../../../wasm/api/problem.ts';
 import type { Sample } from '../../gallery/samples.ts';
 import { Button } from '../controls/Button.tsx';
 import { Checkbox } from '../controls/Choice.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
-import { formatCount, formatNumber } from '../controls/format.ts';
+import { listNumbers } from '../controls/format.ts';
 import { Lockable } from '../controls/Lockable.tsx';
 import { lazy } from '../controls/lazy.tsx';
 import { Pager } from '../controls/Pager.tsx';
 import { PictureView } from '../controls/PictureView.tsx';
 import { galleryEntry } from '../model/gallery.ts';
 import { openFiles } from '../model/openFiles.ts';
+import { kindOf } from '../region/kinds.ts';
 import { RegionCanvas } from '../region/RegionCanvas.tsx';
 import { Step } from '../shell/Step.tsx';
 import { outputName } from '../state/names.ts';
 import { attempt } from '../state/notices.ts';
-import { report } from '../state/verification.ts';
-import { problem as shownProblem } from '../state/workbench.ts';
+import { model, problem as shownProblem } from '../state/workbench.ts';
 import { showExample } from './example.ts';
 import { FeatureTable } from './FeatureTable.tsx';
 import { adoptSource, reread, row, showRow, source } from './source.ts';
 import { usePrediction } from './usePrediction.ts';
 
 const DrawingPad = lazy(async () => (await import('./DrawingPad.tsx')).DrawingPad);
+const StatedInput = lazy(async () => (await import('./StatedInput.tsx')).StatedInput);
 const PreprocessingDialog = lazy(async () => (await import('./PreprocessingDialog.tsx')).PreprocessingDialog);
-
-const numbersListed = 4;
-
-function listNumbers(numbers: ArrayLike<number>, digits?: number): string {
-  const listed = Array.from(numbers)
-    .slice(0, numbersListed)
-    .map((value) => formatNumber(value, digits));
-  return `${listed.join(', ')}${numbers.length > numbersListed ? ', …' : ''}`;
-}
 
 function PlainPrediction({ problem }: { problem: LocalProblem }) {
   const { value, error } = usePrediction();
@@ -45,7 +37,11 @@ function PlainPrediction({ problem }: { problem: LocalProblem }) {
   return (
     <p class="prediction">
       <span class="hint">The network says </span>
-      <strong>{!value ? '…' : isClass ? outputName(problem, value.class) : listNumbers(value.output)}</strong>
+      {isClass || (problem.classNames && problem.input.picture) ? (
+        <strong>{value ? outputName(problem, value.class) : '…'}</strong>
+      ) : (
+        <b class="numeric">{value ? listNumbers(value.output) : '…'}</b>
+      )}
       {value && label !== undefined && label !== value.class && (
         <span class="problem"> Misclassified: the label is {outputName(problem, label)}.</span>
       )}
@@ -57,6 +53,7 @@ function Samples({ samples, problem }: { samples: Sample[]; problem: LocalProble
   const isShown = ({ input }: Sample) => input.values.every((value, index) => value === problem.input.values[index]);
   return (
     <fieldset class={problem.input.picture ? 'samples pictures' : 'samples row'} aria-label="Samples">
+      <span class="hint">Try another</span>
       {samples.map((sample, index) => {
         const { values, picture } = sample.input;
         const name = outputName(problem, sample.label);
@@ -106,44 +103,38 @@ function describePreprocessing(problem: Problem): string {
   const own = picture
     ? [
         `${picture.width}×${picture.height} ${picture.channels === 1 ? 'grey' : `colour, ${picture.layout}`}`,
-        `pixels ${picture.range.join('..')}`,
+        `${picture.range[0]} is black, ${picture.range[1]} is white`,
       ]
-    : ['Values as they are'];
-  const normalised = mean && std ? `mean ${listNumbers(mean, 4)}, deviation ${listNumbers(std, 4)}` : 'not normalised';
+    : mean
+      ? []
+      : ['Values as they are'];
+  const normalised =
+    mean && std
+      ? `${read || picture ? 'mean' : 'Normalised by mean'} ${listNumbers(mean, 4, 4)}, deviation ${listNumbers(std, 4, 4)}`
+      : 'not normalised';
   return [...(read ?? own), normalised].join(' · ');
 }
 
 function PictureInput({ problem, drawing }: { problem: LocalProblem; drawing: boolean }) {
   const { values, picture } = problem.input;
   if (!picture) return null;
+  if (drawing) {
+    return (
+      <DrawingPad picture={picture} values={values}>
+        <PlainPrediction problem={problem} />
+      </DrawingPad>
+    );
+  }
   return (
     <div class="picture-input">
-      {drawing ? <DrawingPad picture={picture} /> : <RegionCanvas problem={problem} picture={picture} />}
+      <RegionCanvas problem={problem} picture={picture} />
       <div class="picture-side">
         <PlainPrediction problem={problem} />
-        {drawing ? (
-          <figure class="network-sees">
-            <PictureView values={values} picture={picture} label="What the network sees" />
-            <figcaption class="hint">Scaled and centred, as the network sees it</figcaption>
-          </figure>
-        ) : (
-          <Lockable control="input">
-            <Examples problem={problem} />
-          </Lockable>
-        )}
+        <Lockable control="input">
+          <Examples problem={problem} />
+        </Lockable>
       </div>
     </div>
-  );
-}
-
-function StatedInput() {
-  const output = report.value?.prediction.output;
-  return (
-    <p>
-      The VNN-LIB property states the inputs.{' '}
-      {output &&
-        `At the centre of its region, the network gives ${formatCount(output.length, 'output')}: ${listNumbers(output)}.`}
-    </p>
   );
 }
 
@@ -151,8 +142,10 @@ export function InputPanel() {
   const [wantsToDraw, setDrawing] = useState(false);
   const [adjusting, setAdjusting] = useState(false);
   const problem = shownProblem.value;
+  const local = problem?.kind === 'local' ? problem : null;
+  // The pad would hide the picture that a new kind of region is drawn on, or another network's input.
+  useEffect(() => setDrawing(false), [model.value, local && kindOf(local.region), source.value]);
   if (!problem) return null;
-  const local = problem.kind === 'local' ? problem : null;
   const canDraw = local?.input.picture?.channels === 1;
   const drawing = wantsToDraw && canDraw;
   const actions = (
@@ -175,18 +168,16 @@ export function InputPanel() {
     </Lockable>
   );
   return (
-    <Step title="Input" lead="where to start" actions={actions}>
-      {!local && <StatedInput />}
+    <Step title="Input" lead={local ? 'where to start' : 'from the property'} actions={actions}>
+      {problem.kind === 'vnnlib' && <StatedInput problem={problem} />}
       {local?.input.picture && <PictureInput problem={local} drawing={drawing} />}
       {local && !local.input.picture && (
         <>
           <FeatureTable problem={local} />
-          <div class="row spread">
-            <PlainPrediction problem={local} />
-            <Lockable control="input">
-              <Examples problem={local} />
-            </Lockable>
-          </div>
+          <PlainPrediction problem={local} />
+          <Lockable control="input">
+            <Examples problem={local} />
+          </Lockable>
         </>
       )}
       <Lockable control="input">

@@ -39,7 +39,7 @@ function NormalisationField({ problem, part, label }: { problem: Problem; part: 
   };
   return (
     <label class="labelled">
-      {label}
+      <span>{label}</span>
       <input
         type="text"
         value={text}

@@ -9,7 +9,7 @@ import { YAxis } from '../plots/Axes.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
 import { activeView, selectedNeuron } from '../state/selection.ts';
-import { layerTitle, widths } from './neurons.ts';
+import { layerTitle, typeName, widths } from './neurons.ts';
 
 interface Props {
   title: string;
@@ -87,7 +87,7 @@ export function ByLayer({ info, values, quantity, selected, describe, ...frame }
                 )}
                 {step >= 32 && (
                   <text y={y(0) + 27} font-size="10">
-                    {shorten(layer === 0 ? 'Input' : (info.layers[layer]?.type ?? ''), Math.floor(step / 6.2))}
+                    {shorten(typeName(info.layers[layer]), Math.floor(step / 6.2))}
                   </text>
                 )}
               </g>
@@ -108,7 +108,7 @@ export function WidthByLayer({
     <ByLayer
       {...rest}
       title="Bound width by layer"
-      hint="How uncertainty grows. Choose a layer."
+      hint="How the uncertainty grows. Choose a layer."
       quantity="mean width"
       values={values}
       describe={(layer) => `mean width ${formatNumber(values[layer] ?? 0)}`}

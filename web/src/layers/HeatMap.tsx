@@ -10,7 +10,7 @@ import { boundsOf, formatRange, isUnstable, layerTitle, type NeuronProps, widths
 const mapHeight = 176;
 const legendHeight = 38;
 const mostPerPage = 4096;
-const largestSide = 26;
+const largestSide = 88;
 
 interface Tile {
   columns: number;
@@ -21,7 +21,7 @@ interface Tile {
 function tileOf(shape: number[], size: number): Tile {
   const [rows = 1, columns = 1] = shape.length >= 3 ? shape.slice(-2) : [];
   if (rows > 1 && columns > 1) return { rows, columns };
-  const across = size <= 12 ? size : 2 ** Math.ceil(Math.log2(Math.sqrt(Math.min(size, mostPerPage))));
+  const across = size <= 4 ? size : 2 ** Math.ceil(Math.log2(Math.sqrt(Math.min(size, mostPerPage))));
   return { columns: across, rows: Math.ceil(Math.min(size, mostPerPage) / across) };
 }
 
@@ -80,56 +80,54 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
     selectedNeuron.value = { layer, neuron: chosen };
   };
   return (
-    <div class="stack">
-      <PlotFrame
-        title={`${layerTitle(info, layer)}: neurons`}
-        hint="Shaded by the width of their bounds. Choose one."
-        height={mapHeight + legendHeight}
-        stale={stale}
-        readout={`Neuron ${first + current} is in ${formatRange(boundsOf(own, first + current))}${isUnstable(own, first + current) ? ', unstable' : ''}`}
-        table={() => [
-          ['neuron', 'lower', 'upper', 'unstable'],
-          ...Array.from(all, (_, index) => [index, ...boundsOf(own, index), Number(isUnstable(own, index))]),
-        ]}
-        svg={pointing({
-          count: shares.length,
-          current,
-          columns: tile.columns,
-          locate: (point) => locate.current(point),
-          onPoint: setPointed,
-          onChoose: (item) => choose(first + item),
-        })}
-      >
-        {({ width }) => {
-          const { side, place, ...layout } = arrange(tile, Math.ceil(shares.length / area), width);
-          locate.current = layout.locate;
-          const size = side >= 6 ? side - 1 : side;
-          const dot = Math.max(1, Math.round(side / 4));
-          const inset = (size - dot) / 2;
-          let dots = '';
-          for (let item = 0; item < shares.length; item++) {
-            if (isUnstable(own, first + item)) dots += squarePath(place(item), dot);
-          }
-          return (
-            <>
-              <HeatSquares shares={shares} place={place} side={side} />
-              <path d={dots} transform={`translate(${inset} ${inset})`} shape-rendering="crispEdges" />
-              <rect class="marker" {...place(neuron - first)} width={size} height={size} />
-              <rect class="marker" {...place(current)} width={size} height={size} stroke-dasharray="2 2" />
-              <HeatLegend x={0} y={mapHeight + 12} most={most} />
-              {own.relaxations && (
-                <g class="axis" transform={`translate(146 ${mapHeight + 17})`}>
-                  <rect x={-2} y={-2} width={4} height={4} fill="var(--text)" />
-                  <text x={8} dy="0.33em">
-                    unstable
-                  </text>
-                </g>
-              )}
-            </>
-          );
-        }}
-      </PlotFrame>
-      {pages > 1 && <Pager noun="page" index={page} count={pages} onChange={(to) => choose(to * pageSize)} />}
-    </div>
+    <PlotFrame
+      title={`${layerTitle(info, layer)}: neurons`}
+      hint="Shaded by the width of their bounds. Choose one."
+      height={mapHeight + legendHeight}
+      stale={stale}
+      controls={pages > 1 && <Pager noun="page" index={page} count={pages} onChange={(to) => choose(to * pageSize)} />}
+      readout={`Neuron ${first + current} is in ${formatRange(boundsOf(own, first + current))}${isUnstable(own, first + current) ? ', unstable' : ''}`}
+      table={() => [
+        ['neuron', 'lower', 'upper', 'unstable'],
+        ...Array.from(all, (_, index) => [index, ...boundsOf(own, index), Number(isUnstable(own, index))]),
+      ]}
+      svg={pointing({
+        count: shares.length,
+        current,
+        columns: tile.columns,
+        locate: (point) => locate.current(point),
+        onPoint: setPointed,
+        onChoose: (item) => choose(first + item),
+      })}
+    >
+      {({ width }) => {
+        const { side, place, ...layout } = arrange(tile, Math.ceil(shares.length / area), width);
+        locate.current = layout.locate;
+        const size = side >= 6 ? side - 1 : side;
+        const dot = Math.max(1, Math.round(Math.min(side, 40) / 4));
+        const inset = (size - dot) / 2;
+        let dots = '';
+        for (let item = 0; item < shares.length; item++) {
+          if (isUnstable(own, first + item)) dots += squarePath(place(item), dot);
+        }
+        return (
+          <>
+            <HeatSquares shares={shares} place={place} side={side} />
+            <path d={dots} transform={`translate(${inset} ${inset})`} shape-rendering="crispEdges" />
+            <rect class="marker" {...place(neuron - first)} width={size} height={size} />
+            <rect class="marker" {...place(current)} width={size} height={size} stroke-dasharray="2 2" />
+            <HeatLegend x={0} y={mapHeight + 12} most={most} />
+            {own.relaxations && (
+              <g class="axis" transform={`translate(146 ${mapHeight + 17})`}>
+                <rect x={-2} y={-2} width={4} height={4} fill="var(--text)" />
+                <text x={8} dy="0.33em">
+                  unstable
+                </text>
+              </g>
+            )}
+          </>
+        );
+      }}
+    </PlotFrame>
   );
 }

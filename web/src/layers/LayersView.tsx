@@ -1,4 +1,5 @@
 import { formatCount } from '../controls/format.ts';
+import { FirstCaseNote, hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { NoBounds } from '../plots/NoBounds.tsx';
 import { plotted } from '../plots/plotted.ts';
 import { selectedNeuron } from '../state/selection.ts';
@@ -18,20 +19,23 @@ export function LayersView() {
   const neuron = wanted.neuron ?? loosestNeuron(info, bounds, layer);
   const common = { info, selected: layer, stale };
   return (
-    <div class="plots">
-      <WidthByLayer {...common} bounds={bounds} />
-      <ByLayer
-        {...common}
-        title="Unstable neurons by layer"
-        hint="They bend in their range, loosening the proof."
-        quantity="unstable"
-        values={bounds.map(({ unstable }) => unstable)}
-        describe={(index) =>
-          `${bounds[index]?.unstable} of ${formatCount(info.layers[index]?.size ?? 0, 'neuron')} unstable`
-        }
-      />
-      <HeatMap info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
-      <Relaxation info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
+    <div class="stack">
+      {hasSeveralCases(data.report) && <FirstCaseNote problem={data.problem} what="These bounds" />}
+      <div class="plots">
+        <WidthByLayer {...common} bounds={bounds} />
+        <ByLayer
+          {...common}
+          title="Unstable neurons by layer"
+          hint="Those that bend within their bounds. Each loosens the proof."
+          quantity="unstable"
+          values={bounds.map(({ unstable }) => unstable)}
+          describe={(index) =>
+            `${bounds[index]?.unstable} of ${formatCount(info.layers[index]?.size ?? 0, 'neuron')} unstable`
+          }
+        />
+        <HeatMap info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
+        <Relaxation info={info} bounds={bounds} layer={layer} neuron={neuron} stale={stale} />
+      </div>
     </div>
   );
 }

@@ -8,11 +8,9 @@ import { XAxis, YAxis } from '../plots/Axes.tsx';
 import { Legend, Lines, type Series } from '../plots/Lines.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { getEngine } from '../state/engine.ts';
-import { boundsOf, formatRange, type Line, layerTitle, linesOf, type NeuronProps } from './neurons.ts';
+import { boundsOf, formatRange, type Line, layerTitle, linesOf, type NeuronProps, typeName } from './neurons.ts';
 
 const curvePoints = 160;
-/** Their neurons may each have a function of their own, and the engine names only the first's. */
-const variesByNeuron = ['PRelu', 'Min', 'Max', 'Pow'];
 
 function formatLine({ slope, intercept }: Line): string {
   if (slope === 0) return formatNumber(intercept);
@@ -27,14 +25,16 @@ function windowAround([from, to]: Range): Range {
   return near ? [Math.min(from, 0) - pad, Math.max(to, 0) + pad] : [from - pad, to + pad];
 }
 
-function useCurve({ activation, type }: LayerInfo, neuron: number, [from, to]: Range): Series['points'] {
-  const known = activation && (neuron === 0 || !variesByNeuron.includes(type)) ? activation : null;
+function useCurve({ activation, activations }: LayerInfo, neuron: number, [from, to]: Range): Series['points'] {
+  const known = activations?.[neuron] ?? activation;
   const { latest } = useTask(async () => {
     const xs = Array.from({ length: curvePoints + 1 }, (_, step) => from + ((to - from) * step) / curvePoints);
     const ys = known ? await (await getEngine()).curve(known, xs) : [];
     return { known, points: ys.map((y, step) => ({ x: xs[step] ?? 0, y })) };
   }, [known, from, to]);
-  return latest?.known === known ? latest.points.filter(({ x, y }) => x >= from && x <= to && Number.isFinite(y)) : [];
+  return latest && latest.known === known
+    ? latest.points.filter(({ x, y }) => x >= from && x <= to && Number.isFinite(y))
+    : [];
 }
 
 function RelaxationPlot(props: {
@@ -49,20 +49,23 @@ function RelaxationPlot(props: {
   const curve = useCurve(layer, neuron, view);
   const [below, above] = lines.map(({ slope, intercept }) => input.map((x) => ({ x, y: slope * x + intercept })));
   const series: Series[] = [
-    { name: layer.type, colour: 'var(--text)', points: curve },
+    { name: typeName(layer), colour: 'var(--text)', points: curve },
     { name: 'Upper line', colour: 'var(--accent)', dashes: '7 4', points: above ?? [] },
     { name: 'Lower line', colour: 'var(--interval)', dashes: '1 4', points: below ?? [] },
   ];
   return (
     <PlotFrame
       title={`Neuron ${neuron}: relaxation`}
-      hint={`Two lines enclose it on ${formatRange(input)}.`}
+      hint={`Two lines enclose the activation on ${formatRange(input)}.`}
       height={214}
       stale={stale}
       readout={`${formatLine(lines[0])} ≤ y ≤ ${formatLine(lines[1])}`}
       table={() => [
-        ['line', 'slope', 'intercept', 'from', 'to'],
-        ...lines.map(({ slope, intercept }, index) => [index === 0 ? 'lower' : 'upper', slope, intercept, ...input]),
+        ['line', 'x', 'y', 'slope', 'intercept'],
+        ...lines.flatMap(({ slope, intercept }, index) =>
+          input.map((x) => [index === 0 ? 'lower' : 'upper', x, slope * x + intercept, slope, intercept]),
+        ),
+        ...curve.map(({ x, y }) => ['activation', x, y, null, null]),
       ]}
     >
       {({ width, height }) => {
@@ -81,7 +84,7 @@ function RelaxationPlot(props: {
               fill-opacity="0.2"
             />
             <Lines series={series} x={x} y={y} />
-            <Legend series={series} x={8} y={8} />
+            <Legend series={series} width={width} />
           </>
         );
       }}

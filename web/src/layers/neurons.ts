@@ -1,5 +1,5 @@
 import { maxIndex } from 'd3-array';
-import type { ModelInfo } from '../../../wasm/api/engine.ts';
+import type { LayerInfo, ModelInfo } from '../../../wasm/api/engine.ts';
 import type { Range } from '../../../wasm/api/problem.ts';
 import type { LayerBounds } from '../../../wasm/api/report.ts';
 import { formatBound } from '../controls/format.ts';
@@ -17,8 +17,14 @@ export interface NeuronProps {
   stale: boolean;
 }
 
+const textbookNames: Record<string, string> = { Gemm: 'Dense', MatMul: 'Dense', Relu: 'ReLU' };
+
+/** A layer's kind as a textbook calls it, where ONNX calls it otherwise. */
+export const typeName = (layer?: LayerInfo) =>
+  !layer || layer.kind === 'input' ? 'Input' : (layer.kind !== 'product' && textbookNames[layer.type]) || layer.type;
+
 export const layerTitle = (info: ModelInfo, layer: number) =>
-  layer === 0 ? 'Input' : `Layer ${layer} (${info.layers[layer]?.type})`;
+  layer === 0 ? 'Input' : `Layer ${layer} (${typeName(info.layers[layer])})`;
 
 export function widths({ lower, upper }: LayerBounds): Float64Array {
   const result = upper.slice();

@@ -1,4 +1,5 @@
-import { Trash2 } from 'lucide-preact';
+import { groups as grouped } from 'd3-array';
+import { CarFront, Fan, type LucideIcon, Trash2, Waypoints } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { catalogue, type GalleryEntry } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
@@ -19,11 +20,19 @@ interface Props {
   onClose(): void;
 }
 
-function Card({ entry, onOpen }: { entry: GalleryEntry; onOpen(): void }) {
+/** For the networks that have no picture to show. */
+const icons: Record<string, LucideIcon> = { toy: Waypoints, pinwheel: Fan, 'cruise-control': CarFront };
+
+/** The short groups come first, so that the first screen shows the gallery's variety. */
+const groups = grouped(catalogue, (entry) => entry.group).sort(([, a], [, b]) => a.length - b.length);
+
+function Card({ entry, credited, onOpen }: { entry: GalleryEntry; credited: boolean; onOpen(): void }) {
+  const Icon = icons[entry.id];
   const { values, picture } = entry.problem.input;
   return (
     <button type="button" class="gallery-card" aria-current={entry === galleryEntry.value} onClick={onOpen}>
       <span class="gallery-card-heading">
+        {Icon && <Icon aria-hidden="true" />}
         {picture && (
           <span aria-hidden="true">
             <PictureView values={values} picture={picture} label="Its first example" />
@@ -37,7 +46,7 @@ function Card({ entry, onOpen }: { entry: GalleryEntry; onOpen(): void }) {
       <span>{entry.summary}</span>
       <span class="hint">
         {entry.accuracy && `${formatPercent(entry.accuracy.share)} on ${entry.accuracy.on} · `}
-        {Math.ceil(entry.bytes / 1000)} kB
+        {Math.ceil(entry.bytes / 1000)} kB{credited && `. ${entry.credit}`}
       </span>
     </button>
   );
@@ -107,7 +116,6 @@ export function GalleryDialog({ onClose }: Props) {
   const [keep, setKeep] = useState(
     () => JSON.stringify(problem.peek()) !== JSON.stringify(galleryEntry.peek()?.problem),
   );
-  const groups = [...new Set(catalogue.map((entry) => entry.group))];
   const open = (entry: GalleryEntry) => {
     void whileOpening(entry.title, () => openEntry(entry, keep));
     onClose();
@@ -115,8 +123,8 @@ export function GalleryDialog({ onClose }: Props) {
   return (
     <Dialog title="Choose a network" wide onClose={onClose}>
       <OwnNetworks onClose={onClose} />
-      {groups.map((group) => {
-        const entries = catalogue.filter((entry) => entry.group === group);
+      {groups.map(([group, entries]) => {
+        const credits = new Set(entries.map((entry) => entry.credit));
         return (
           <section key={group} class="stack gallery-group">
             <div class="row spread">
@@ -127,10 +135,10 @@ export function GalleryDialog({ onClose }: Props) {
             </div>
             <div class="gallery-cards">
               {entries.map((entry) => (
-                <Card key={entry.id} entry={entry} onOpen={() => open(entry)} />
+                <Card key={entry.id} entry={entry} credited={credits.size > 1} onOpen={() => open(entry)} />
               ))}
             </div>
-            <p class="hint">{[...new Set(entries.map((entry) => entry.credit))].join(' ')}</p>
+            {credits.size === 1 && <p class="hint">{[...credits]}</p>}
           </section>
         );
       })}

@@ -16,7 +16,7 @@ const GalleryDialog = lazy(async () => (await import('./GalleryDialog.tsx')).Gal
 const title = computed(() => {
   const entry = galleryEntry.value;
   if (!entry) return workbench.value?.model.name;
-  return entry.id.startsWith('mnist') ? `Digits: ${entry.title}` : entry.title;
+  return entry.id.startsWith('mnist') ? `Digit reader: ${entry.title}` : entry.title;
 });
 
 const summary = computed(() => {

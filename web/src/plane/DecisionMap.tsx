@@ -1,5 +1,4 @@
 import { Scan, ZoomIn, ZoomOut } from 'lucide-preact';
-import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { Problem, Range } from '../../../wasm/api/problem.ts';
@@ -7,11 +6,13 @@ import { findByHash } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
 import { formatCount, formatNumber } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
+import { type KeyItem, KeyRow } from '../plots/Key.tsx';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
+import { verdictMarks, verdicts } from '../plots/verdicts.tsx';
 import { inputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
-import { Axes, Cross, type Frame, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
-import { Textured, Textures, Tiles, verdictNames, ZoneNames, Zones } from './map-marks.tsx';
+import { Axes, Cross, type Frame, frameFor, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
+import { Textured, Textures, Tiles, ZoneNames, Zones } from './map-marks.tsx';
 import { corners } from './polygon.ts';
 import { abilities, RegionBox } from './RegionBox.tsx';
 import { both, extent, middle, type Pair, scaled, viewAround } from './slice.ts';
@@ -42,33 +43,34 @@ function regionOutline(frame: Frame, problem: Problem, box: Pair<Range>): string
 function useView(model: Model, box: Pair<Range>, features: Pair) {
   const known = findByHash(model.info.sha256)?.featureRanges;
   const fitted = () => both((axis) => viewAround(box[axis], known?.[features[axis]]));
-  const [view, setView] = useState(fitted);
+  const [kept, keep] = useState(() => ({ features, view: fitted() }));
+  const view = kept.features === features ? kept.view : fitted();
+  const setView = (next: Pair<Range>) => keep({ features, view: next });
   function zoom(factor: number) {
     const next = both((axis) => scaled(view[axis], factor, middle(box[axis])));
     // Closer than this, float32 inputs are too coarse to map.
     if (next.every((range) => extent(range) > 1e-5 * Math.abs(middle(range)))) setView(next);
   }
   const lost = view.some(([from, to], axis) => (box[axis]?.[1] ?? 0) < from || (box[axis]?.[0] ?? 0) > to);
-  if (lost) setView(fitted());
+  if (lost || kept.features !== features) setView(fitted());
   return { view, zoom, fit: () => setView(fitted()) };
 }
 
-function MapOfPair({
-  model,
-  problem,
-  ranges,
-  point,
-  features,
-  names,
-}: Props & { features: Pair; names: Pair<string> }) {
+export function DecisionMap({ model, problem, ranges, point }: Props) {
+  const [features, setFeatures] = useState<Pair>([0, 1]);
+  const allNames = point.map((_, index) => inputName(problem, index));
+  const names = both((axis) => inputName(problem, features[axis]));
   const id = useId();
   const box = both((axis): Range => ranges[features[axis]] ?? [0, 0]);
   const { view, zoom, fit } = useView(model, box, features);
   const local = problem.kind === 'local' ? problem : null;
   const others = point.filter((_, index) => !features.includes(index));
   const shape = JSON.stringify([others, problem.normalisation, problem.classNames, local?.property]);
-  const answers = useTask(() => mapAnswers(model, problem, point, features, view), [model, view, shape]);
-  const zones = answers.latest?.zones;
+  const answers = useTask(
+    async () => ({ features, ...(await mapAnswers(model, problem, point, features, view)) }),
+    [model, view, shape],
+  );
+  const zones = answers.latest?.features === features ? answers.latest.zones : undefined;
 
   const tiles = useTiles(model, problem, ranges, point, features);
   const witness = report.value?.counterexample?.input;
@@ -82,8 +84,8 @@ function MapOfPair({
       : '';
   const can = local ? abilities(local) : { move: false, resize: false };
   const hint = [
-    `The answer at each point${others.length > 0 ? ', with the other inputs fixed' : ''}.`,
-    (can.move || can.resize) && 'Drag the box, or use arrow keys and Shift.',
+    `The ${local ? 'answer' : 'highest output'} at each point${others.length > 0 ? ', with the other inputs fixed' : ''}.`,
+    (can.move || can.resize) && 'Drag the box or its edges.',
   ];
   const table = () => [
     ['kind', `${names[0]} from`, `${names[0]} to`, `${names[1]} from`, `${names[1]} to`, 'result'],
@@ -127,13 +129,16 @@ function MapOfPair({
           )}
           {witness && <Cross {...at(witness)} />}
         </g>
-        <Key
-          size={size}
+        <KeyRow
+          y={size.height - 12}
+          width={size.width}
           items={[
-            ...verdictNames.map(([verdict, name]): [string, ComponentChildren] => [
-              name,
-              <Textured key={verdict} id={id} verdict={verdict} d="M-6 -6H6V6H-6Z" />,
-            ]),
+            ...verdicts.map(
+              (verdict): KeyItem => [
+                verdictMarks[verdict].name,
+                <Textured key={verdict} id={id} verdict={verdict} d="M-6 -6H6V6H-6Z" />,
+              ],
+            ),
             ['Counterexample', <Cross key="cross" x={0} y={0} />],
           ]}
         />
@@ -141,39 +146,27 @@ function MapOfPair({
     );
   }
 
-  return (
+  const controls = (
     <>
-      <PlotFrame
-        title="Decision map"
-        hint={hint.filter(Boolean).join(' ')}
-        height={plotHeight}
-        table={table}
-        readout={answers.error?.message ?? `${description}.${split}`}
-        svg={{ role: 'group', class: can.move || can.resize ? 'draggable' : undefined }}
-      >
-        {draw}
-      </PlotFrame>
-      <div class="row">
+      <div class="row zoom">
         <Button icon={ZoomIn} label="Zoom in" onClick={() => zoom(1 / 2)} />
         <Button icon={ZoomOut} label="Zoom out" onClick={() => zoom(2)} />
         <Button icon={Scan} label="Fit the view" onClick={fit} />
       </div>
+      {allNames.length > 2 && <PairChoice noun="Inputs" names={allNames} pair={features} onChange={setFeatures} />}
     </>
   );
-}
-
-export function DecisionMap(props: Props) {
-  const [features, setFeatures] = useState<Pair>([0, 1]);
-  const names = props.point.map((_, index) => inputName(props.problem, index));
   return (
-    <div class="stack">
-      <MapOfPair
-        key={features.join()}
-        {...props}
-        features={features}
-        names={both((axis) => names[features[axis]] ?? '')}
-      />
-      {names.length > 2 && <PairChoice noun="Inputs" names={names} pair={features} onChange={setFeatures} />}
-    </div>
+    <PlotFrame
+      title="Decision map"
+      hint={hint.filter(Boolean).join(' ')}
+      height={plotHeight}
+      table={table}
+      readout={answers.error?.message ?? `${description}.${split}`}
+      controls={controls}
+      svg={{ role: 'group', class: can.move || can.resize ? 'draggable' : undefined }}
+    >
+      {draw}
+    </PlotFrame>
   );
 }

@@ -1,20 +1,22 @@
 import { minIndex, extent as spanOf } from 'd3-array';
 import { polygonArea } from 'd3-polygon';
-import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { Problem, Range } from '../../../wasm/api/problem.ts';
+import { domains as comparedDomains, type Domain } from '../compare/domains.ts';
 import { formatNumber, shorten } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
+import { type KeyItem, KeyRow } from '../plots/Key.tsx';
 import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
 import { outputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
 import { settings } from '../state/workbench.ts';
-import { Axes, Cross, frameFor, Key, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
-import { corners, cut, type Domain, domains, findReach, type Reach } from './polygon.ts';
+import { methodNames } from '../verdict/words.ts';
+import { Axes, Cross, frameFor, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
+import { corners, cut, findReach, type Reach } from './polygon.ts';
 import { both, extent, type Pair, scaled, viewAround } from './slice.ts';
 
-const titles: Record<Domain, string> = { interval: 'Interval', zonotope: 'Zonotope', deeppoly: 'DeepPoly' };
+const domains = comparedDomains.map(({ method }) => method);
 
 /** A polygon this many times wider than the narrowest runs off the plot, rather than shrinking the others to dots. */
 const widestShown = 6;
@@ -45,9 +47,9 @@ function viewOf({ polygons, samples }: Reach): { view: Pair<Range>; beyond: Doma
 
 function areasInWords({ polygons }: Reach, beyond: Domain[]): string {
   const parts = domains.map((domain) => {
-    if (polygons[domain].length === 0) return `${titles[domain]} unbounded`;
+    if (polygons[domain].length === 0) return `${methodNames[domain]} unbounded`;
     const area = formatNumber(Math.abs(polygonArea(polygons[domain])));
-    return `${titles[domain]} ${area}${beyond.includes(domain) ? ' (beyond the plot)' : ''}`;
+    return `${methodNames[domain]} ${area}${beyond.includes(domain) ? ' (beyond the plot)' : ''}`;
   });
   return `Areas: ${parts.join(', ')}.`;
 }
@@ -75,10 +77,9 @@ function Drawing({ size, drawn, witness }: { size: PlotSize; drawn: Drawn; witne
   const { polygons, samples, outputs, names, compared } = drawn;
   const lost = compared ? cut(corners(view), [-1, 1], 0) : [];
   const dots = samples.map(([x, y]) => `M${frame.x(x).toFixed(1)} ${frame.y(y).toFixed(1)}h0`).join('');
-  const key = domains.map((domain): [string, ComponentChildren] => [
-    titles[domain],
-    <path key={domain} class={`reach ${domain}`} d="M-7 -5H7V5H-7Z" />,
-  ]);
+  const key = domains.map(
+    (domain): KeyItem => [methodNames[domain], <path key={domain} class={`reach ${domain}`} d="M-7 -5H7V5H-7Z" />],
+  );
   return (
     <>
       <clipPath id={clip}>
@@ -98,7 +99,11 @@ function Drawing({ size, drawn, witness }: { size: PlotSize; drawn: Drawn; witne
         )}
         {witness && <Cross x={frame.x(witness[outputs[0]] ?? 0)} y={frame.y(witness[outputs[1]] ?? 0)} />}
       </g>
-      <Key size={size} items={[...key, ['Samples', <path key="dots" class="sampled" d="M-3 2h0M1 -3h0M4 3h0" />]]} />
+      <KeyRow
+        y={size.height - 12}
+        width={size.width}
+        items={[...key, ['Samples', <path key="dots" class="sampled" d="M-3 2h0M1 -3h0M4 3h0" />]]}
+      />
     </>
   );
 }
@@ -124,20 +129,20 @@ export function OutputPolygons({ model, problem }: { model: Model; problem: Prob
   ];
   const witness = task.value && report.value?.counterexample?.output;
   return (
-    <div class="stack">
-      <PlotFrame
-        title="Reachable outputs"
-        hint="Each domain proves that the region’s outputs stay inside its polygon. The dots are true outputs, sampled at random."
-        height={plotHeight}
-        table={table}
-        stale={!task.value && !task.error}
-        readout={task.error?.message ?? (drawn ? areasInWords(drawn, viewOf(drawn).beyond) : '')}
-      >
-        {(size) => drawn && <Drawing size={size} drawn={drawn} witness={witness} />}
-      </PlotFrame>
-      {names.length > 2 && (
-        <PairChoice noun="Outputs" names={names} pair={chosen ?? drawn?.outputs ?? [0, 1]} onChange={setChosen} />
-      )}
-    </div>
+    <PlotFrame
+      title="Reachable outputs"
+      hint="Each method proves that the outputs stay inside its polygon. The dots are true outputs."
+      height={plotHeight}
+      table={table}
+      stale={!task.value && !task.error}
+      readout={task.error?.message ?? (drawn ? areasInWords(drawn, viewOf(drawn).beyond) : '')}
+      controls={
+        names.length > 2 && (
+          <PairChoice noun="Outputs" names={names} pair={chosen ?? drawn?.outputs ?? [0, 1]} onChange={setChosen} />
+        )
+      }
+    >
+      {(size) => drawn && <Drawing size={size} drawn={drawn} witness={witness} />}
+    </PlotFrame>
   );
 }

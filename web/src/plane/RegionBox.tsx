@@ -74,7 +74,7 @@ export function RegionBox({ frame, view, box, features, problem, description }: 
     event.preventDefault();
     focusable.current?.focus({ preventScroll: true });
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    // Kept for the whole drag: the verdict above changes height, which must not count as the pointer moving.
+    // Kept for the whole drag: the verdict above may grow, which must not count as the pointer moving.
     const toPlot = focusable.current?.getScreenCTM()?.inverse();
     drag.current = { start: problem, from: from ?? pointed(event, toPlot), grip, toPlot };
     follow(event);

@@ -1,6 +1,5 @@
 /** What the plane's two plots share: their axes, their marks and their key. */
 import { scaleLinear } from 'd3-scale';
-import type { ComponentChildren } from 'preact';
 import type { Range } from '../../../wasm/api/problem.ts';
 import { Select } from '../controls/Choice.tsx';
 import { shorten } from '../controls/format.ts';
@@ -47,32 +46,9 @@ export function Axes({ frame: { x, y }, names }: { frame: Frame; names: Pair<str
 export function Cross({ x, y }: { x: number; y: number }) {
   const strokes = 'M-4 -4L4 4M-4 4L4 -4';
   return (
-    <g class="witness" transform={`translate(${x} ${y})`}>
+    <g class="cross" transform={`translate(${x} ${y})`}>
       <path class="halo" d={strokes} />
       <path d={strokes} />
-    </g>
-  );
-}
-
-/** Under the plot and inside its picture, so that an export keeps it. Each mark is drawn about the origin. */
-export function Key({ size, items }: { size: PlotSize; items: [label: string, mark: ComponentChildren][] }) {
-  const widths = items.map(([label]) => 22 + 6.7 * label.length - 3.2 * (label.match(/[iIlftr ]/g)?.length ?? 0));
-  const total = (some: number[]) => some.reduce((sum, width) => sum + width, 0);
-  const gap = Math.min(14, (size.width - total(widths)) / items.length);
-  const start = (size.width - total(widths) - gap * (items.length - 1)) / 2;
-  return (
-    <g class="plane-key">
-      {items.map(([label, mark], index) => (
-        <g
-          key={label}
-          transform={`translate(${start + total(widths.slice(0, index)) + gap * index + 8} ${size.height - 12})`}
-        >
-          {mark}
-          <text x={12} dy="0.33em">
-            {label}
-          </text>
-        </g>
-      ))}
     </g>
   );
 }

@@ -2,18 +2,13 @@
 import { useMemo } from 'preact/hooks';
 import type { Range } from '../../../wasm/api/problem.ts';
 import { shorten } from '../controls/format.ts';
+import { verdicts } from '../plots/verdicts.tsx';
 import { type Frame, outline, rectangle } from './frame.tsx';
 import { corners } from './polygon.ts';
 import type { Pair, Tile } from './slice.ts';
 import type { Zone } from './zones.ts';
 
 const tints = 6;
-
-export const verdictNames = [
-  ['certified', 'Certified'],
-  ['falsified', 'Falsified'],
-  ['unknown', 'Open'],
-] as const;
 
 export function Zones({ frame, zones }: { frame: Frame; zones: Zone[] }) {
   const paths = useMemo(
@@ -46,7 +41,7 @@ export function ZoneNames({ frame, zones, box }: { frame: Frame; zones: Zone[]; 
 
 /** Plain, hatched and dotted, so that verdicts differ by more than colour. */
 export function Textures({ id }: { id: string }) {
-  return verdictNames.map(([verdict]) => (
+  return verdicts.map((verdict) => (
     <pattern
       key={verdict}
       id={`${id}-${verdict}`}
@@ -67,7 +62,7 @@ export function Textured({ id, verdict, d }: { id: string; verdict: Tile['verdic
 }
 
 export function Tiles({ id, frame, tiles }: { id: string; frame: Frame; tiles: Tile[] }) {
-  return verdictNames.map(([verdict]) => {
+  return verdicts.map((verdict) => {
     const d = tiles.map((tile) => (tile.verdict === verdict ? outline(frame, corners(tile.box)) : '')).join('');
     return d && <Textured key={verdict} id={id} verdict={verdict} d={d} />;
   });

@@ -2,10 +2,8 @@
 import type { Model } from '../../../wasm/api/engine.ts';
 import type { LocalProblem, Problem, Range } from '../../../wasm/api/problem.ts';
 import type { Arithmetic } from '../../../wasm/api/report.ts';
+import type { Domain } from '../compare/domains.ts';
 import { both, type Pair } from './slice.ts';
-
-export const domains = ['interval', 'zonotope', 'deeppoly'] as const;
-export type Domain = (typeof domains)[number];
 
 export interface Reach {
   /** Empty for a domain that found no finite bounds. */

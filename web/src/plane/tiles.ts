@@ -2,6 +2,7 @@
 import type { Model, Options } from '../../../wasm/api/engine.ts';
 import type { LocalProblem, Problem, Range } from '../../../wasm/api/problem.ts';
 import { useTask } from '../controls/useTask.ts';
+import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { report } from '../state/verification.ts';
 import { settings } from '../state/workbench.ts';
 import { both, extent, middle, type Pair, type Tile, tilesThrough } from './slice.ts';
@@ -88,11 +89,12 @@ export function useTiles(model: Model, problem: Problem, ranges: Range[], point:
       const survey = { model, problem: { ...problem, property: named }, ranges, features, arithmetic };
       return surveyBox(survey, box, signal, publish);
     },
-    [model, problem, arithmetic, falsified],
+    [model, problem, arithmetic, falsified, features],
   );
 
   if (surveyed) return surveyed;
   const partition = found?.detail?.parameters.length === 0 ? found.detail.partition : [];
   if (partition.some((cell) => cell.ranges.length > 0)) return tilesThrough(partition, point, features);
-  return found ? [{ box, verdict: found.verdict }] : [];
+  // Around several cases, the box also holds inputs that the verdict says nothing of.
+  return found && !hasSeveralCases(found) ? [{ box, verdict: found.verdict }] : [];
 }

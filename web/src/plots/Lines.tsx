@@ -1,4 +1,5 @@
 import type { Scale } from './Axes.tsx';
+import { type KeyItem, KeyRow } from './Key.tsx';
 
 export interface Series {
   name: string;
@@ -40,18 +41,20 @@ function clippedBelow(points: Series['points'], bottom: number): Series['points'
   });
 }
 
-/** One row, from `x` rightwards. */
-export function Legend({ series, x, y }: { series: Series[]; x: number; y: number }) {
-  return (
-    <>
-      {series.map(({ name, colour, dashes }, index) => (
-        <g key={name} transform={`translate(${x + 100 * index} ${y})`}>
-          <line x2={22} stroke={colour} stroke-width="2" stroke-linecap="round" stroke-dasharray={dashes} />
-          <text x={28} dy="0.33em">
-            {name}
-          </text>
-        </g>
-      ))}
-    </>
+/** Along the top of the plot, which leaves it 24 units. */
+export function Legend({ series, width }: { series: Series[]; width: number }) {
+  const items = series.map(
+    ({ name, colour, dashes }): KeyItem => [
+      name,
+      <path
+        key={name}
+        d="M-10 0H10"
+        stroke={colour}
+        stroke-width="2"
+        stroke-linecap="round"
+        stroke-dasharray={dashes}
+      />,
+    ],
   );
+  return <KeyRow items={items} y={8} width={width} reach={11} />;
 }

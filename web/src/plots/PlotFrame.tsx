@@ -1,8 +1,9 @@
 import { Download } from 'lucide-preact';
 import type { ComponentChildren, ComponentProps } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { type Cell, download, downloadCsv } from '../controls/download.ts';
 import { Menu } from '../controls/Menu.tsx';
+import { useResize } from '../controls/useResize.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { standaloneSvg, toPng } from './exportSvg.ts';
 
@@ -20,8 +21,8 @@ interface Props {
   table(): Cell[][];
   /** A line under the plot about whatever is pointed at. */
   readout?: ComponentChildren;
-  /** Takes a whole row of a `.plots` grid. */
-  wide?: boolean;
+  /** Under the readout. */
+  controls?: ComponentChildren;
   /** Drawn for earlier inputs: greyed, without its words, and not exportable. */
   stale?: boolean;
   /** Handlers and attributes for the `<svg>`. */
@@ -31,20 +32,11 @@ interface Props {
 
 /** Plots are drawn in units of a sixteenth of a rem, so that their text grows with the page's. */
 function useWidth() {
-  const area = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const element = area.current;
-    if (!element) return;
-    const measure = () => {
-      const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-      setWidth(Math.floor((16 * element.clientWidth) / rem));
-    };
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    return () => observer.disconnect();
-  }, []);
+  const area = useResize<HTMLDivElement>(({ clientWidth }) => {
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    setWidth(Math.floor((16 * clientWidth) / rem));
+  });
   return { area, width };
 }
 
@@ -55,7 +47,7 @@ export function plotPoint(event: MouseEvent): DOMPoint {
 }
 
 /** A titled SVG plot, as wide as its place, that exports as SVG, PNG and CSV. */
-export function PlotFrame({ title, hint, height, table, readout, wide, stale, svg, children }: Props) {
+export function PlotFrame({ title, hint, height, table, readout, controls, stale, svg, children }: Props) {
   const { area, width } = useWidth();
   const plot = useRef<SVGSVGElement>(null);
   const size = { width, height: typeof height === 'number' ? height : height(width) };
@@ -72,28 +64,29 @@ export function PlotFrame({ title, hint, height, table, readout, wide, stale, sv
     { label: 'CSV', run: () => downloadCsv(`${name}.csv`, table()) },
   ];
   return (
-    <figure class={`plot ${wide ? 'wide' : ''} ${stale ? 'stale' : ''}`} aria-label={title} aria-busy={stale}>
+    <figure class={stale ? 'plot stale' : 'plot'} aria-label={title} aria-busy={stale}>
       <div class="plot-heading">
-        <div>
-          <h3>{title}</h3>
-          {hint && <p class="hint">{hint}</p>}
-        </div>
+        <h3>{title}</h3>
         {!isLocked('export') && (
           <Menu kind="quiet" icon={Download} label={`Export “${title}”`} disabled={stale} actions={actions} />
         )}
+        {hint && <p class="hint">{hint}</p>}
       </div>
-      <div class="plot-area" ref={area}>
-        {width > 0 && (
-          <svg ref={plot} role="img" aria-label={title} viewBox={`0 0 ${width} ${size.height}`} {...svg}>
-            {children(size)}
-          </svg>
+      <div class="plot-body">
+        <div class="plot-area" ref={area}>
+          {width > 0 && (
+            <svg ref={plot} role="img" aria-label={title} viewBox={`0 0 ${width} ${size.height}`} {...svg}>
+              {children(size)}
+            </svg>
+          )}
+        </div>
+        {readout !== undefined && (
+          <p class="plot-readout" role="status">
+            {readout}
+          </p>
         )}
+        {controls && <div class="plot-controls row">{controls}</div>}
       </div>
-      {readout !== undefined && (
-        <p class="plot-readout" role="status">
-          {readout}
-        </p>
-      )}
     </figure>
   );
 }

@@ -47,9 +47,6 @@ export function VnnlibEditor({ network, first, inUse, onUse }: Props) {
   };
   return (
     <>
-      <p class="hint">
-        VNN-LIB states the inputs and then the outputs that are unsafe. “Certified” means that none is reached.
-      </p>
       <div class="code-editor">
         <pre ref={align} aria-hidden="true">
           {span && (

@@ -6,12 +6,21 @@ export type Constraint = Extract<Property, { kind: 'linear' }>['constraints'][nu
 
 const digits = 6;
 
-export function describeConstraint(problem: Problem, { coefficients, constant }: Constraint): string {
-  // "y < 5" reads better than "−y > −5".
-  const sign = coefficients.every((coefficient) => coefficient <= 0) ? -1 : 1;
+/** A class called 3 must not be taken for the number. */
+function termName(problem: Problem, output: number): string {
+  const name = outputName(problem, output);
+  return /^\p{L}[\p{L}\p{N}_]*$/u.test(name) ? name : `score(${name})`;
+}
+
+/** "y < 5" reads better than "−y > −5". */
+export const readsAsBelow = ({ coefficients }: Constraint) => coefficients.every((coefficient) => coefficient <= 0);
+
+export function describeConstraint(problem: Problem, constraint: Constraint): string {
+  const { coefficients, constant } = constraint;
+  const sign = readsAsBelow(constraint) ? -1 : 1;
   const terms = coefficients.flatMap((coefficient, output) => {
     const factor = Math.abs(coefficient) === 1 ? '' : `${formatNumber(Math.abs(coefficient), digits)} · `;
-    return coefficient === 0 ? [] : [`${sign * coefficient < 0 ? '−' : '+'} ${factor}${outputName(problem, output)}`];
+    return coefficient === 0 ? [] : [`${sign * coefficient < 0 ? '−' : '+'} ${factor}${termName(problem, output)}`];
   });
   const sum = terms.join(' ').replace(/^\+ /, '').replace(/^− /, '−') || '0';
   return `${sum} ${sign > 0 ? '>' : '<'} ${formatNumber(-sign * constant, digits)}`;
@@ -30,7 +39,7 @@ export function describeProperty(problem: LocalProblem, predicted?: number): str
     return `the outputs keep ${constraints.map((constraint) => describeConstraint(problem, constraint)).join(' and ')}`;
   }
   const label = property.label ?? predicted;
-  const name = label === undefined ? 'the same' : quoteOutputs(problem, [label]);
-  if (!property.rivals) return `the network says ${name}`;
-  return `the network scores ${label === undefined ? 'its answer' : name} above ${quoteOutputs(problem, property.rivals)}`;
+  const name = label === undefined ? 'its answer' : quoteOutputs(problem, [label]);
+  if (!property.rivals) return `the network ${label === undefined ? 'keeps' : 'says'} ${name}`;
+  return `the network scores ${name} above ${quoteOutputs(problem, property.rivals)}`;
 }

@@ -6,6 +6,7 @@ import { Button } from '../controls/Button.tsx';
 import { Checkbox, Segmented, Select } from '../controls/Choice.tsx';
 import { Lockable } from '../controls/Lockable.tsx';
 import { type Gesture, Slider } from '../controls/Slider.tsx';
+import { isShown } from '../state/restrictions.ts';
 import { editRegion, model } from '../state/workbench.ts';
 import { type EpsNoise, firstNoise } from './kinds.ts';
 import { penSize, strengths, tool } from './painting.ts';
@@ -146,7 +147,8 @@ export function NormSelect({ problem }: { problem: LocalProblem }) {
 export function NoiseControls({ problem, noise }: { problem: LocalProblem; noise: Noise }) {
   const { picture } = problem.input;
   if (noise.kind === 'box') {
-    return <p class="hint">Each value has a range of its own{picture ? '.' : ': set them in the table above.'}</p>;
+    const where = `: set them in the table above${isShown('plane') ? ', or drag the box in the Plane view' : ''}`;
+    return <p class="hint">Each value has a range of its own{picture ? '' : where}.</p>;
   }
   if (noise.kind === 'patch') return picture ? <StickerControls noise={noise} picture={picture} /> : null;
   if (noise.kind === 'l0') {

@@ -88,6 +88,7 @@ export function RegionCanvas({ problem, picture }: { problem: LocalProblem; pict
       begin={(start) => (mask ? paint(start, picture) : moveSticker(picture))}
     >
       {layers}
+      {mask?.every((strength) => strength === 0) && <span class="surface-prompt">Paint here</span>}
     </Surface>
   );
 }

@@ -2,9 +2,9 @@ import './region.css';
 import { Plus, Redo2, Undo2, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { LocalProblem, Region, VnnlibProblem } from '../../../wasm/api/problem.ts';
+import type { LocalProblem, Problem, Region, VnnlibProblem } from '../../../wasm/api/problem.ts';
 import { Button } from '../controls/Button.tsx';
-import { Checkbox, type Option, Segmented } from '../controls/Choice.tsx';
+import { type Option, Segmented } from '../controls/Choice.tsx';
 import { Lockable } from '../controls/Lockable.tsx';
 import { Menu } from '../controls/Menu.tsx';
 import { RangeSlider } from '../controls/Slider.tsx';
@@ -29,10 +29,13 @@ const featureKinds: Option<RegionKind>[] = [
   { value: 'box', label: 'A range for each' },
   { value: 'noise', label: 'Noise' },
 ];
-const leads: Partial<Record<RegionKind, string>> = {
-  paint: 'paint on the picture',
-  sticker: 'drag it on the picture',
-};
+
+function leadFor(problem: Problem): string {
+  if (problem.kind === 'vnnlib') return 'as the property states it';
+  const { noise } = problem.region;
+  if (noise?.kind === 'patch' && noise.at) return 'drag the sticker about';
+  return kindOf(problem.region) === 'paint' ? 'which pixels may change' : 'how the input may change';
+}
 
 /** One of a region's parts. It can be taken out if there are others. */
 function Part({
@@ -112,18 +115,21 @@ function KindPicker({ problem }: { problem: LocalProblem }) {
 
 function LocalRegion({ problem }: { problem: LocalProblem }) {
   const { region, input } = problem;
-  const { noise, geometry } = region;
+  const { noise } = region;
   const inUse = knobs.filter((knob) => rangeOf(region, knob));
   const several = inUse.length + (noise ? 1 : 0) > 1;
+  // The part that the kind is named for comes first.
+  const isMoved = ['light', 'turn'].includes(kindOf(region));
+  const noisePart = noise && (
+    <Part name="Noise" without={several ? (old) => ({ ...old, noise: undefined }) : undefined}>
+      <NoiseControls problem={problem} noise={noise} />
+    </Part>
+  );
   return (
     <>
       <KindPicker problem={problem} />
       <Lockable control="region">
-        {noise && (
-          <Part name="Noise" without={several ? (old) => ({ ...old, noise: undefined }) : undefined}>
-            <NoiseControls problem={problem} noise={noise} />
-          </Part>
-        )}
+        {!isMoved && noisePart}
         {inUse.map((knob) => (
           <Part
             key={knob.name}
@@ -133,31 +139,36 @@ function LocalRegion({ problem }: { problem: LocalProblem }) {
             <KnobSlider knob={knob} problem={problem} />
           </Part>
         ))}
+        {isMoved && noisePart}
       </Lockable>
       {input.picture && <RegionPreview problem={problem} picture={input.picture} />}
       <div class="row region-options">
         <NormSelect problem={problem} />
-        {geometry && (
-          <Lockable control="method">
-            <Checkbox
-              label="Use the paper’s boxes"
-              checked={geometry.bounds === 'boxes'}
-              onChange={(boxes) =>
-                editRegion((old) => ({ ...old, geometry: { ...old.geometry, bounds: boxes ? 'boxes' : undefined } }))
-              }
-            />
-          </Lockable>
-        )}
         {input.picture && <CombineMenu problem={problem} />}
       </div>
     </>
   );
 }
 
+/** The engine writes for terminals. Here a range or a comparison is not broken across lines. */
+const typeset = (line: string) =>
+  line
+    .replace(/\S+ in [[(].*?[\])]|\S+ [<>]=? \S+/g, (phrase) => phrase.replaceAll(' ', '\u00a0'))
+    .replace(/-(?=\d)/g, '−')
+    .replaceAll('<=', '≤')
+    .replaceAll('>=', '≥');
+
 function StatedRegion({ problem }: { problem: VnnlibProblem }) {
   const network = model.value;
   const { value, error } = useTask(async () => network?.describe(problem), [network, problem.text]);
-  return <p class={error ? 'problem' : 'stated-region'}>{error?.message ?? value}</p>;
+  if (error) return <p class="problem">{error.message}</p>;
+  return (
+    <div class="stated-region">
+      {value?.split('\n').map((line, index) => (
+        <p key={index}>{typeset(line)}</p>
+      ))}
+    </div>
+  );
 }
 
 export function RegionPanel() {
@@ -169,12 +180,8 @@ export function RegionPanel() {
       <Button kind="quiet" icon={Redo2} label="Redo" disabled={!canRedo.value} onClick={redo} />
     </Lockable>
   );
-  const lead =
-    problem.kind === 'local'
-      ? (leads[kindOf(problem.region)] ?? 'how the input may change')
-      : 'as the property states it';
   return (
-    <Step title="Region" lead={lead} actions={actions}>
+    <Step title="Region" lead={leadFor(problem)} actions={actions}>
       {problem.kind === 'local' ? <LocalRegion problem={problem} /> : <StatedRegion problem={problem} />}
     </Step>
   );

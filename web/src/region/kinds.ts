@@ -1,3 +1,4 @@
+import { extent } from 'd3-array';
 import type { Input, Noise, Picture, Range, Region } from '../../../wasm/api/problem.ts';
 
 export type EpsNoise = Extract<Noise, { eps: number }>;
@@ -58,6 +59,12 @@ export function kindOf({ noise, lighting, geometry }: Region): RegionKind {
 
 /** From black to white; 1 for an input that is no picture. */
 export const pixelSpan = (picture?: Picture) => (picture ? picture.range[1] - picture.range[0] : 1);
+
+/** VNN-LIB inputs are often normalised, so they are shown from their darkest value to their brightest. */
+export function fittedTo(values: Iterable<number>, picture: Picture): Picture {
+  const [darkest = 0, brightest = 1] = extent(values);
+  return { ...picture, range: [darkest, brightest] };
+}
 
 export function firstNoise(kind: 'linf' | 'l2' | 'l1' | 'l0', { picture }: Input): Noise {
   if (kind === 'l0') return { kind, pixels: 1 };

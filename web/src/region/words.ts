@@ -1,8 +1,10 @@
-import type { Input, Noise, Range, Region } from '../../../wasm/api/problem.ts';
-import { formatBound, formatCount } from '../controls/format.ts';
+import type { Input, LocalProblem, Noise, Range, Region } from '../../../wasm/api/problem.ts';
+import { formatBound, formatCount, shorten } from '../controls/format.ts';
+import { inputName } from '../state/names.ts';
 import { knobs, rangeOf } from './kinds.ts';
 
 const digits = 6;
+const mostRanges = 4;
 /** A region in words is never larger than the one that was proved. */
 const atMost = (value: number) => formatBound(value, 'lower', digits);
 const within = ([from, to]: Range, unit: string) =>
@@ -39,4 +41,17 @@ export function describeRegion(region: Region, input: Input): string {
   });
   const parts = region.noise ? [describeNoise(region.noise, input), ...ranges] : ranges;
   return parts.length > 0 ? new Intl.ListFormat('en-GB').format(parts) : 'no change';
+}
+
+export const isPlainBox = ({ input, region }: LocalProblem) => region.noise?.kind === 'box' && !input.picture;
+
+/** Follows "every input", for a box. A few ranges are spelt out. */
+export function describeRanges(problem: LocalProblem): string {
+  const { noise } = problem.region;
+  if (noise?.kind !== 'box' || noise.lower.length > mostRanges) return 'within the ranges';
+  const ranges = noise.lower.map(
+    (lower, input) =>
+      `${shorten(inputName(problem, input), 20)} from ${within([lower, noise.upper[input] ?? lower], '')}`,
+  );
+  return `with ${new Intl.ListFormat('en-GB').format(ranges)}`;
 }

@@ -3,10 +3,11 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Input, Range } from '../../../wasm/api/problem.ts';
 import { formatCount, formatNumber } from '../controls/format.ts';
 import { pictureCanvas } from '../controls/PictureView.tsx';
+import { KeyColumn } from '../plots/Key.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
-import { type Span, verdictColours, verdictWords } from './spans.ts';
-import { VerdictLegend } from './VerdictLegend.tsx';
+import { verdictKey, verdictMarks } from '../plots/verdicts.tsx';
+import { type Span, verdictWords } from './spans.ts';
 
 interface Props {
   spans: Span[];
@@ -20,8 +21,8 @@ interface Props {
 
 const radius = 88;
 const centre = { x: 128, y: 125 };
-/** Half of a span's thickness says its verdict too. */
-const reach = { certified: 8, unknown: 2.5, falsified: 13 };
+/** Half of the thickest span. */
+const reach = 13;
 const marks = [0, 45, 90, 135, 180, -135, -90, -45];
 const mostCuts = 400;
 
@@ -52,7 +53,7 @@ export function Dial({ spans, cuts, input, breaksAt, stale }: Props) {
   return (
     <PlotFrame
       title="Rotation dial"
-      hint={`Which angles are settled, in ${formatCount(cuts.length + 1, 'piece')}.`}
+      hint={`The angles, checked in ${formatCount(cuts.length + 1, 'piece')}. Point to turn the picture.`}
       height={2 * centre.y}
       stale={stale}
       readout={pointed === null && breaksAt === undefined ? said : `At ${formatNumber(angle, 4)}°: ${said}`}
@@ -68,13 +69,22 @@ export function Dial({ spans, cuts, input, breaksAt, stale }: Props) {
       {({ width }) => (
         <>
           <g transform={`translate(${centre.x} ${centre.y})`}>
-            <circle r={radius} fill="none" stroke="var(--sunken)" stroke-width={2 * reach.certified} />
+            <circle
+              r={radius}
+              fill="none"
+              stroke="var(--sunken)"
+              stroke-width={2 * reach * verdictMarks.certified.thickness}
+            />
             {spans.map(({ range, verdict }) => (
-              <path key={range[0]} d={band(range, reach[verdict])} fill={verdictColours[verdict]} />
+              <path
+                key={range[0]}
+                d={band(range, reach * verdictMarks[verdict].thickness)}
+                fill={verdictMarks[verdict].colour}
+              />
             ))}
             {cuts.length <= mostCuts && (
               <path
-                d={cuts.map((cut) => spoke(cut, radius - 13, radius + 13)).join('')}
+                d={cuts.map((cut) => spoke(cut, radius - reach, radius + reach)).join('')}
                 stroke="var(--surface)"
                 stroke-width="0.6"
               />
@@ -97,7 +107,7 @@ export function Dial({ spans, cuts, input, breaksAt, stale }: Props) {
             />
             <path class="marker" d={spoke(angle, 48, radius + 15)} stroke-linecap="round" />
           </g>
-          <VerdictLegend x={Math.min(width - 78, 2 * centre.x + 16)} y={2 * centre.y - 48} />
+          <KeyColumn items={verdictKey()} x={Math.min(width - 78, 2 * centre.x + 16)} y={2 * centre.y} />
         </>
       )}
     </PlotFrame>

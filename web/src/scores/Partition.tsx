@@ -1,21 +1,21 @@
 import { scaleLinear } from 'd3-scale';
 import { useState } from 'preact/hooks';
 import type { Noise, Picture } from '../../../wasm/api/problem.ts';
-import type { Cell, Verdict } from '../../../wasm/api/report.ts';
+import type { Cell } from '../../../wasm/api/report.ts';
 import { formatNumber } from '../controls/format.ts';
 import { XAxis } from '../plots/Axes.tsx';
+import { KeyColumn, KeyRow } from '../plots/Key.tsx';
 import { PixelMap } from '../plots/PixelMap.tsx';
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import type { Plotted } from '../plots/plotted.ts';
 import { pointing } from '../plots/pointing.ts';
+import { verdictKey, verdictMarks } from '../plots/verdicts.tsx';
 import { knobs } from '../region/kinds.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { editRegion } from '../state/workbench.ts';
 import { Dial } from './Dial.tsx';
-import { noVerdicts, type Span, spansAlong, verdictColours, verdictWords, worst } from './spans.ts';
-import { VerdictLegend } from './VerdictLegend.tsx';
+import { noVerdicts, type Span, spansAlong, verdictWords, worst } from './spans.ts';
 
-const thickness: Record<Verdict, number> = { certified: 0.6, unknown: 0.25, falsified: 1 };
 const stripPitch = 66;
 
 function Strips({ strips, stale }: { strips: { label: string; spans: Span[] }[]; stale: boolean }) {
@@ -27,7 +27,7 @@ function Strips({ strips, stale }: { strips: { label: string; spans: Span[] }[];
     <PlotFrame
       title="Ranges"
       hint="Which values of each parameter are settled."
-      height={stripPitch * strips.length + 52}
+      height={stripPitch * strips.length + 18}
       stale={stale}
       readout={
         strip &&
@@ -56,16 +56,16 @@ function Strips({ strips, stale }: { strips: { label: string; spans: Span[] }[];
                   <rect
                     key={from}
                     x={x(from)}
-                    y={30 - 12 * thickness[verdict]}
+                    y={30 - 12 * verdictMarks[verdict].thickness}
                     width={Math.max(2, x(to) - x(from))}
-                    height={24 * thickness[verdict]}
-                    fill={verdictColours[verdict]}
+                    height={24 * verdictMarks[verdict].thickness}
+                    fill={verdictMarks[verdict].colour}
                   />
                 ))}
               </g>
             );
           })}
-          <VerdictLegend x={0} y={stripPitch * strips.length} />
+          <KeyRow items={verdictKey()} y={stripPitch * strips.length + 8} width={width} />
         </>
       )}
     </PlotFrame>
@@ -107,8 +107,8 @@ function StickerPlaces({
       onChoose={isLocked('region') ? undefined : moveThere}
       draw={(place, side, legendX) => (
         <>
-          {Object.entries(verdictColours).map(([wanted, colour]) => {
-            const tall = side * thickness[wanted as Verdict];
+          {Object.entries(verdictMarks).map(([wanted, { colour, thickness }]) => {
+            const tall = side * thickness;
             const mark = (index: number) =>
               `M${place(index).x} ${place(index).y + (side - tall) / 2}h${0.9 * side}v${tall}h${-0.9 * side}z`;
             return (
@@ -119,7 +119,7 @@ function StickerPlaces({
               />
             );
           })}
-          <VerdictLegend x={legendX} y={side * height - 48} />
+          <KeyColumn items={verdictKey()} x={legendX} y={side * height} />
         </>
       )}
     />

@@ -1,5 +1,6 @@
 import { lazy } from '../controls/lazy.tsx';
 import { WidthByLayer } from '../layers/ByLayer.tsx';
+import { FirstCaseNote, hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { NoBounds } from '../plots/NoBounds.tsx';
 import { type Plotted, plotted } from '../plots/plotted.ts';
 import { isShown } from '../state/restrictions.ts';
@@ -25,13 +26,18 @@ export function ScoresView() {
   const noise = problem.kind === 'local' ? problem.region.noise : undefined;
   const isPartitioned = Boolean(report.detail?.parameters.length) || (noise?.kind === 'patch' && !noise.at);
   return (
-    <div class="plots">
-      {isPartitioned && <Partition {...data} />}
-      {isPartitioned && <Course {...data} />}
-      <ClassIntervals {...data} />
-      <Margins {...data} />
-      {!isPartitioned && <Influence {...data} />}
-      {!isPartitioned && <Course {...data} />}
+    <div class="stack">
+      {hasSeveralCases(report) && (
+        <FirstCaseNote problem={problem} what={isPartitioned ? 'Margins and widths' : 'Margins, costs and widths'} />
+      )}
+      <div class="plots">
+        {isPartitioned && <Partition {...data} />}
+        {isPartitioned && <Course {...data} />}
+        <ClassIntervals {...data} />
+        <Margins {...data} />
+        {!isPartitioned && <Influence {...data} />}
+        {!isPartitioned && <Course {...data} />}
+      </div>
     </div>
   );
 }

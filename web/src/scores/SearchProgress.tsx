@@ -34,7 +34,7 @@ export function SearchProgress() {
   const line = (share: (moment: Moment) => number) =>
     history.map((moment) => ({ x: moment.seconds, y: share(moment) }));
   const series: Series[] = [
-    { name: 'Settled', colour: 'var(--accent)', points: line(({ settled }) => settled) },
+    { name: 'Proved', colour: 'var(--accent)', points: line(({ settled }) => settled) },
     {
       name: 'Gap closed',
       colour: 'var(--interval)',
@@ -45,7 +45,7 @@ export function SearchProgress() {
   return (
     <PlotFrame
       title="The search’s progress"
-      hint="The share settled, and how far the margin has risen to zero."
+      hint="The share proved, and the margin’s rise towards zero."
       height={168}
       readout={`${formatCount(last.subproblems, 'subproblem')} in ${formatSeconds(last.seconds)}`}
       table={() => [
@@ -64,10 +64,10 @@ export function SearchProgress() {
         const y = scaleLinear([0, 1], [height - 20, 26]);
         return (
           <>
-            <XAxis scale={x} across={y.range()} format={(seconds) => (seconds === 0 ? '0' : formatSeconds(seconds))} />
+            <XAxis scale={x} across={y.range()} ticks={x.ticks(4)} format={(seconds) => `${seconds} s`} />
             <YAxis scale={y} across={x.range()} ticks={[0, 0.5, 1]} format={formatPercent} />
             <Lines series={series} x={x} y={y} />
-            <Legend series={series} x={40} y={8} />
+            <Legend series={series} width={width} />
           </>
         );
       }}

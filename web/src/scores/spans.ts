@@ -9,12 +9,7 @@ export interface Span {
 export const verdictWords: Record<Verdict, string> = {
   certified: 'certified',
   falsified: 'holds a counterexample',
-  unknown: 'open',
-};
-export const verdictColours: Record<Verdict, string> = {
-  certified: 'var(--certified)',
-  falsified: 'var(--falsified)',
-  unknown: 'var(--open)',
+  unknown: 'unknown',
 };
 
 /** One counterexample falsifies a part; it is certified only if all of it is. */

@@ -1,3 +1,4 @@
+import './header.css';
 import { CircleHelp, Download, SunMoon } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../controls/Button.tsx';

@@ -1,3 +1,4 @@
+import './notices.css';
 import { Info, TriangleAlert, X } from 'lucide-preact';
 import { Button } from '../controls/Button.tsx';
 import { notice } from '../state/notices.ts';

@@ -13,8 +13,10 @@ export function Step({ title, lead, actions, children }: Props) {
   return (
     <section class="step stack" aria-label={title}>
       <div class="step-heading">
-        <h2>{title}</h2>
-        <span class="hint">{lead}</span>
+        <div class="step-title">
+          <h2>{title}</h2>
+          <span class="hint">{lead}</span>
+        </div>
         <div class="step-actions">{actions}</div>
       </div>
       {children}

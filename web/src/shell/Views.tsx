@@ -1,5 +1,7 @@
 import { computed } from '@preact/signals';
+import { Maximize2, Minimize2 } from 'lucide-preact';
 import type { ComponentType } from 'preact';
+import { Button } from '../controls/Button.tsx';
 import { lazy } from '../controls/lazy.tsx';
 import { Tabs } from '../controls/Tabs.tsx';
 import { ScoresView } from '../scores/ScoresView.tsx';
@@ -19,7 +21,7 @@ const views: [PanelName, ComponentType][] = [
 
 const isLocal = computed(() => localProblem.value !== null);
 
-export function Views() {
+export function Views({ enlarged, onEnlarge }: { enlarged: boolean; onEnlarge(enlarged: boolean): void }) {
   const applies: Partial<Record<PanelName, boolean>> = {
     compare: isLocal.value,
     dataset: isLocal.value,
@@ -31,6 +33,12 @@ export function Views() {
   return (
     <section class="card views" aria-label="Plots">
       <h2 class="visually-hidden">Plots</h2>
+      <Button
+        kind="quiet"
+        icon={enlarged ? Minimize2 : Maximize2}
+        label={enlarged ? 'Show the question again' : 'Enlarge the plots'}
+        onClick={() => onEnlarge(!enlarged)}
+      />
       <Tabs
         label="Views"
         value={name}

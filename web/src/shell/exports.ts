@@ -20,7 +20,7 @@ function layerBounds(info: ModelInfo, { method, arithmetic }: Report, detail: De
       relaxations && Array.from(lower, (_, neuron) => ({ lower: line(4 * neuron), upper: line(4 * neuron + 2) }));
     return { name, type, shape, sources, lower: [...lower], upper: [...upper], unstable, relaxations: lines };
   });
-  return { model: info.sha256, method, arithmetic, layers };
+  return { model: info.sha256, method, arithmetic, cases: detail.cases, layers };
 }
 
 /** What can be saved of the work on screen. */

@@ -1,13 +1,15 @@
+import './counterexample.css';
 import { max } from 'd3-array';
 import { Download } from 'lucide-preact';
 import type { Input, Picture, Problem } from '../../../wasm/api/problem.ts';
 import type { Report, Counterexample as Witness } from '../../../wasm/api/report.ts';
 import { download, downloadCsv } from '../controls/download.ts';
-import { formatNumber, shorten } from '../controls/format.ts';
+import { formatNumber, listNumbers, shorten } from '../controls/format.ts';
 import { type Action, Menu } from '../controls/Menu.tsx';
 import { PictureView, pictureCanvas } from '../controls/PictureView.tsx';
 import { showExample } from '../input/example.ts';
-import { knobs } from '../region/kinds.ts';
+import { mostImportant } from '../plots/RowPlot.tsx';
+import { fittedTo } from '../region/kinds.ts';
 import { inputName, outputName } from '../state/names.ts';
 import { isLocked } from '../state/restrictions.ts';
 import { model } from '../state/workbench.ts';
@@ -20,29 +22,18 @@ interface Props {
 }
 
 const rowsListed = 5;
+const outputsListed = 2;
 
 function answers({ problem, report, witness }: Props): [before: string, after: string] {
   const label = expectedClass(problem, report);
-  const list = (output: number[]) =>
-    `${output
-      .slice(0, 3)
-      .map((value) => formatNumber(value))
-      .join(', ')}${output.length > 3 ? ', …' : ''}`;
-  if (label === undefined) return [list(report.prediction.output), list(witness.output)];
+  if (label === undefined)
+    return [listNumbers(report.prediction.output, outputsListed), listNumbers(witness.output, outputsListed)];
   const rival = winningRival(problem, label, witness);
   const top = witness.output.reduce(
     (best, score, index) => (score > (witness.output[best] ?? 0) ? index : best),
     rival,
   );
   return [shorten(outputName(problem, report.prediction.class), 14), shorten(outputName(problem, top), 14)];
-}
-
-function describeParameters(parameters: Witness['parameters'] = {}): string {
-  const phrases = knobs.flatMap(({ name, label, unit }) => {
-    const value = parameters[name];
-    return value === undefined ? [] : [`${label} ${formatNumber(value, 4)}${unit}`];
-  });
-  return phrases.join(' · ');
 }
 
 function Pictures({ original, picture, ...props }: Props & { original?: Input; picture: Picture }) {
@@ -83,27 +74,33 @@ function Values({ original, ...props }: Props & { original?: Input }) {
   const { problem, witness } = props;
   const [before, after] = answers(props);
   const more = witness.input.length - rowsListed;
+  // A value that only float32 has moved has not changed.
+  const change = (index: number) => {
+    const [from = 0, to = 0] = [original?.values[index], witness.input[index]];
+    return Math.fround(from) === Math.fround(to) ? 0 : to - from;
+  };
+  const listed = mostImportant(witness.input.length, (index) => Math.abs(change(index)), rowsListed);
   return (
     <table class="table witness-values">
       <thead>
         <tr>
-          <th>Input</th>
+          <th>{more > 0 ? `${rowsListed} of ${witness.input.length} inputs` : 'Input'}</th>
           {original && <th>Original</th>}
           {original && <th>Difference</th>}
-          <th>Result</th>
+          <th>{original ? 'Result' : 'Value'}</th>
         </tr>
       </thead>
       <tbody>
-        {witness.input.slice(0, rowsListed).map((value, index) => (
+        {listed.map((index) => (
           <tr key={index}>
             <th scope="row">{shorten(inputName(problem, index), 18)}</th>
             {original && <td>{formatNumber(original.values[index] ?? 0, 5)}</td>}
-            {original && <td>{formatNumber(value - (original.values[index] ?? 0))}</td>}
-            <td>{formatNumber(value, 5)}</td>
+            {original && <td>{formatNumber(change(index))}</td>}
+            <td>{formatNumber(witness.input[index] ?? 0, 5)}</td>
           </tr>
         ))}
         <tr>
-          <th scope="row">{more > 0 ? `${more} more; output` : 'Output'}</th>
+          <th scope="row">Output</th>
           {original && <td>{before}</td>}
           {original && <td />}
           <td>{after}</td>
@@ -140,19 +137,14 @@ export function Counterexample(props: Props) {
   const { problem, witness } = props;
   const original = problem.kind === 'local' ? problem.input : undefined;
   const guessed = model.value?.info.picture;
-  // VNN-LIB inputs are often normalised, so they are shown from their darkest to their brightest.
-  const range = (): Picture['range'] => [-(max(witness.input, (value) => -value) ?? 0), max(witness.input) ?? 1];
-  const picture = original ? original.picture : guessed && { ...guessed, range: range() };
+  const picture = original ? original.picture : guessed && fittedTo(witness.input, guessed);
   return (
     <section class="witness" aria-label="Counterexample">
-      <div>
-        {picture ? (
-          <Pictures {...props} original={original} picture={picture} />
-        ) : (
-          <Values {...props} original={original} />
-        )}
-        {witness.parameters && <p class="hint numeric">{describeParameters(witness.parameters)}</p>}
-      </div>
+      {picture ? (
+        <Pictures {...props} original={original} picture={picture} />
+      ) : (
+        <Values {...props} original={original} />
+      )}
       {!isLocked('export') && (
         <Menu kind="quiet" icon={Download} label="Save the counterexample" actions={actionsFor(props, picture)} />
       )}

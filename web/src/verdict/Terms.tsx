@@ -1,23 +1,16 @@
-import { Pencil } from 'lucide-preact';
+import { Pencil, Settings2 } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import type { Method } from '../../../wasm/api/report.ts';
 import { Button } from '../controls/Button.tsx';
 import { Select } from '../controls/Choice.tsx';
-import { shorten } from '../controls/format.ts';
 import { Lockable } from '../controls/Lockable.tsx';
 import { lazy } from '../controls/lazy.tsx';
 import { describeProperty } from '../property/words.ts';
 import { isShown } from '../state/restrictions.ts';
 import { editSettings, problem, settings } from '../state/workbench.ts';
-import { methodNames } from './words.ts';
+import { methods } from './words.ts';
 
 const PropertyDialog = lazy(async () => (await import('../property/PropertyDialog.tsx')).PropertyDialog);
-
-const methods = Object.entries(methodNames).map(([value, label]) => ({ value: value as Method, label }));
-const arithmetics = [
-  { value: 'float32', label: 'with float32 rounding' },
-  { value: 'exact', label: 'in exact arithmetic' },
-] as const;
+const MethodDialog = lazy(async () => (await import('./MethodDialog.tsx')).MethodDialog);
 
 function Claim() {
   const [editing, setEditing] = useState(false);
@@ -28,7 +21,7 @@ function Claim() {
         <span>Must hold</span>
         <Button aria-haspopup="dialog" onClick={() => setEditing(true)}>
           <span class="visually-hidden">Property: </span>
-          {shorten(claim, 40)}
+          <span class="claim-words">{claim}</span>
           <Pencil aria-hidden="true" />
         </Button>
       </span>
@@ -37,29 +30,38 @@ function Claim() {
   );
 }
 
+function MethodChoice() {
+  const [editing, setEditing] = useState(false);
+  return (
+    <Lockable control="method">
+      <div class="method-choice">
+        <Select
+          label="Method"
+          value={settings.value.method}
+          options={methods}
+          onChange={(method) => editSettings({ method })}
+        />
+        <Button
+          kind="quiet"
+          icon={Settings2}
+          label="Methods, and exact or rounded arithmetic"
+          aria-haspopup="dialog"
+          onClick={() => setEditing(true)}
+        >
+          {settings.value.arithmetic === 'exact' && 'exact'}
+        </Button>
+      </div>
+      {editing && <MethodDialog onClose={() => setEditing(false)} />}
+    </Lockable>
+  );
+}
+
 /** What is to be proved, and how. */
 export function Terms() {
-  const { method, arithmetic } = settings.value;
   return (
-    <div class="terms row spread">
+    <div class="terms">
       {isShown('property') && <Claim />}
-      <Lockable control="method">
-        <div class="row">
-          <Select
-            label="Method"
-            value={method}
-            options={methods}
-            onChange={(chosen) => editSettings({ method: chosen })}
-          />
-          <Select
-            label="Arithmetic"
-            hideLabel
-            value={arithmetic}
-            options={arithmetics}
-            onChange={(chosen) => editSettings({ arithmetic: chosen })}
-          />
-        </div>
-      </Lockable>
+      <MethodChoice />
     </div>
   );
 }

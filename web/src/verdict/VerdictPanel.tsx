@@ -1,52 +1,35 @@
 import './verdict.css';
-import { CircleHelp, LoaderCircle, Pause, Play, ShieldCheck, ShieldX, Square, TriangleAlert } from 'lucide-preact';
+import { LoaderCircle } from 'lucide-preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { Report } from '../../../wasm/api/report.ts';
-import { Button } from '../controls/Button.tsx';
-import { formatBound, formatCount, formatPercent, formatSeconds } from '../controls/format.ts';
-import { Lockable } from '../controls/Lockable.tsx';
-import { galleryEntry } from '../model/gallery.ts';
-import { isLocked, isShown } from '../state/restrictions.ts';
-import { keepGoing, type Outcome, outcome, stop } from '../state/verification.ts';
-import { editRegion, editSettings, settings, problem as shownProblem } from '../state/workbench.ts';
+import { formatBound, formatCount, formatNumber, formatPercent, formatSeconds } from '../controls/format.ts';
+import { useResize } from '../controls/useResize.ts';
+import { kindOf, knobs } from '../region/kinds.ts';
+import { isShown } from '../state/restrictions.ts';
+import { outcome } from '../state/verification.ts';
+import { model, problem as shownProblem } from '../state/workbench.ts';
 import { Counterexample } from './Counterexample.tsx';
+import { NextStep } from './NextStep.tsx';
+import { type State, sentence, stateOf, states } from './state.ts';
 import { Terms } from './Terms.tsx';
-import { describeVerdict } from './words.ts';
 
-const states = {
-  certified: { title: 'Certified', icon: ShieldCheck },
-  falsified: { title: 'Falsified', icon: ShieldX },
-  unknown: { title: 'Unknown', icon: CircleHelp },
-  searching: { title: 'Searching…', icon: LoaderCircle },
-  checking: { title: 'Checking…', icon: LoaderCircle },
-  paused: { title: 'Not checked', icon: Pause },
-  error: { title: 'Cannot be checked', icon: TriangleAlert },
-};
+/** A search stops as soon as it has any positive margin, so one this small says nothing more. */
+const slightMargin = 1e-9;
 
-type State = keyof typeof states;
-
-function stateOf({ report, running, error }: Outcome): State {
-  if (error) return 'error';
-  if (!report) return running ? 'checking' : 'paused';
-  return running && report.verdict === 'unknown' ? 'searching' : report.verdict;
-}
-
-function sentence(state: State, problem: Problem, { report, error }: Outcome): string {
-  if (error) return error.message;
-  if (state === 'paused')
-    return 'This has not been run. If it crashed before, make the region smaller or choose a lighter method.';
-  if (!report) return 'Bounding every neuron over the whole region.';
-  if (state !== 'searching') return describeVerdict(problem, report);
-  if (report.method !== 'complete') return 'One pass has not proved it. Tightening the bounds.';
-  return 'One pass of DeepPoly has not proved it. Looking for a counterexample, and splitting the problem into easier ones.';
-}
-
-function facts(report: Report): string {
-  const { margin, work, seconds, verdict, scoresBefore } = report;
+function facts({ margin, work, seconds, verdict, scoresBefore, counterexample }: Report): string {
+  const isSlight = margin !== null && margin > 0 && margin < slightMargin;
+  const parameters = knobs.map(({ name, label, unit }) => {
+    const value = counterexample?.parameters?.[name];
+    return value !== undefined && `${label.toLowerCase()} ${formatNumber(value, 4)}${unit}`;
+  });
   const parts = [
-    margin !== null && verdict !== 'falsified' && `Margin at least ${formatBound(margin, 'lower')}`,
-    verdict === 'unknown' && work.settled > 0 && `${formatPercent(work.settled)} settled`,
-    work.subproblems > 1 && formatCount(work.subproblems, 'subproblem'),
+    ...parameters,
+    margin !== null &&
+      verdict !== 'falsified' &&
+      `margin ${isSlight ? 'above 0' : `at least ${formatBound(margin, 'lower')}`}`,
+    verdict === 'unknown' && work.settled > 0 && `${formatPercent(work.settled)} proved`,
+    verdict !== 'falsified' && work.subproblems > 1 && formatCount(work.subproblems, 'subproblem'),
     `${verdict === 'certified' ? 'proved in ' : verdict === 'falsified' ? 'found in ' : ''}${formatSeconds(seconds.analysis)}`,
     scoresBefore && `scores before ${scoresBefore}`,
   ];
@@ -54,57 +37,35 @@ function facts(report: Report): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The one thing most worth doing next. */
-function NextStep({ state, report, problem }: { state: State; report: Report | null; problem: Problem }) {
-  const entry = galleryEntry.value;
-  const reason = report?.reason;
-  if (state === 'searching' || state === 'checking') {
-    return (
-      <Button icon={Square} onClick={stop}>
-        Stop
-      </Button>
-    );
-  }
-  const isCapped = isLocked('method') && settings.value.budget !== undefined && reason === 'budget';
-  if (state === 'paused' || (['timeout', 'budget', 'cancelled'].includes(reason ?? '') && !isCapped)) {
-    const { budget } = settings.value;
-    return (
-      <Button
-        kind="primary"
-        icon={Play}
-        onClick={() => keepGoing(isLocked('method') && budget !== undefined ? { budget } : undefined)}
-      >
-        {report ? 'Keep going' : 'Check it'}
-      </Button>
-    );
-  }
-  if (reason === 'imprecise' && report?.method !== 'complete') {
-    return (
-      <Lockable control="method">
-        <Button kind="primary" onClick={() => editSettings({ method: 'complete' })}>
-          Use the complete search
-        </Button>
-      </Lockable>
-    );
-  }
-  const isExample =
-    problem.kind === 'local' && JSON.stringify(problem.region) === JSON.stringify(entry?.problem.region);
-  if (state !== 'certified' || !entry?.breaking || !isExample || isLocked('region') || !isShown('region')) return null;
-  return <Button onClick={() => editRegion((region) => entry.breaking ?? region)}>Try a larger region</Button>;
+/** An element that has had to grow does not shrink again until its width or `key` changes. */
+function useSteadyHeight(key: unknown[]) {
+  const width = useRef(0);
+  const ref = useResize<HTMLDivElement>((element) => {
+    const box = element.getBoundingClientRect();
+    const { style } = element;
+    // Letting go may resize it, which an observer must not do in its own turn.
+    if (box.width === width.current) style.setProperty('--tallest', `${box.height}px`);
+    else requestAnimationFrame(() => style.removeProperty('--tallest'));
+    width.current = box.width;
+  });
+  useLayoutEffect(() => void ref.current?.style.removeProperty('--tallest'), key);
+  return ref;
 }
 
-export function VerdictPanel() {
-  const problem = shownProblem.value;
-  if (!problem) return null;
-  if (!isShown('verdict'))
-    return isShown('property') ? (
-      <div class="card terms-alone">
-        <Terms />
-      </div>
-    ) : null;
+export function VerdictTitle({ state }: { state: State }) {
+  const { title, icon: Icon } = states[state];
+  return (
+    <span class="verdict-title">
+      <Icon class={Icon === LoaderCircle ? 'spinning' : undefined} aria-hidden="true" />
+      {title}
+    </span>
+  );
+}
+
+function Verdict({ problem }: { problem: Problem }) {
   const { report, running } = outcome.value;
   const state = stateOf(outcome.value);
-  const { title, icon: Icon } = states[state];
+  const main = useSteadyHeight([model.value, problem.kind === 'local' && kindOf(problem.region)]);
   return (
     <section
       class="card verdict"
@@ -112,12 +73,11 @@ export function VerdictPanel() {
       data-state={state}
       data-digest={running ? undefined : report?.digest}
     >
-      <div class="verdict-main">
+      <div class="verdict-main" ref={main}>
         <div class="verdict-words">
           <div role="status" aria-busy={running}>
             <h2>
-              <Icon class={Icon === LoaderCircle ? 'spinning' : undefined} aria-hidden="true" />
-              {title}
+              <VerdictTitle state={state} />
             </h2>
             <p class="verdict-sentence">{sentence(state, problem, outcome.value)}</p>
           </div>
@@ -136,4 +96,15 @@ export function VerdictPanel() {
       <Terms />
     </section>
   );
+}
+
+export function VerdictPanel() {
+  const problem = shownProblem.value;
+  if (!problem) return null;
+  if (isShown('verdict')) return <Verdict problem={problem} />;
+  return isShown('property') ? (
+    <div class="card terms-alone">
+      <Terms />
+    </div>
+  ) : null;
 }

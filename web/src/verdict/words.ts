@@ -1,7 +1,7 @@
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { Counterexample, Method, Reason, Report } from '../../../wasm/api/report.ts';
 import { describeProperty, quoteOutputs } from '../property/words.ts';
-import { describeRegion } from '../region/words.ts';
+import { describeRanges, describeRegion, isPlainBox } from '../region/words.ts';
 
 export const methodNames: Record<Method, string> = {
   interval: 'Intervals',
@@ -10,6 +10,11 @@ export const methodNames: Record<Method, string> = {
   optimized: 'Optimised slopes',
   complete: 'Complete search',
 };
+
+export const methods = Object.entries(methodNames).map(([value, label]) => ({ value: value as Method, label }));
+
+export const methodInSentence = (method: Method) =>
+  method === 'deeppoly' ? methodNames[method] : methodNames[method].toLowerCase();
 
 /** The class that must win, if the property is about classes. */
 export function expectedClass(problem: Problem, report: Report): number | undefined {
@@ -37,18 +42,20 @@ function proved(problem: Problem, report: Report): string {
   const caveat = report.arithmetic === 'exact' ? ', in exact arithmetic' : '';
   if (problem.kind === 'vnnlib') return `No input in the property’s region gives an unsafe output${caveat}.`;
   const claim = describeProperty(problem, report.prediction.class);
-  const region = describeRegion(problem.region, problem.input);
-  return `T${claim.slice(1)} for every version of this ${noun(problem)} with ${region}${caveat}.`;
+  const inputs = isPlainBox(problem)
+    ? `input ${describeRanges(problem)}`
+    : `version of this ${noun(problem)} with ${describeRegion(problem.region, problem.input)}`;
+  return `T${claim.slice(1)} for every ${inputs}${caveat}.`;
 }
 
 function refuted(problem: Problem, report: Report): string {
   const { counterexample, prediction } = report;
   if (problem.kind === 'vnnlib' || !counterexample)
     return 'There is an input in the property’s region that gives an unsafe output.';
-  const version = `A version of this ${noun(problem)} with ${describeRegion(problem.region, problem.input)}`.replace(
-    /\bany (?=rotation|\d)/g,
-    'some ',
-  );
+  const changes = describeRegion(problem.region, problem.input).replace(/\bany (?=rotation|\d)/g, 'some ');
+  const version = isPlainBox(problem)
+    ? 'An input within the ranges'
+    : `A version of this ${noun(problem)} with ${changes}`;
   const label = expectedClass(problem, report);
   if (label === undefined) return `${version} breaks a constraint on the outputs.`;
   const name = (output: number) => quoteOutputs(problem, [output]);
@@ -67,7 +74,7 @@ function undecided({ method, reason }: Report): string {
     imprecise:
       method === 'complete'
         ? 'The search cannot split this problem any further, and found no counterexample. Try a smaller region.'
-        : `The bounds from ${method === 'deeppoly' ? 'DeepPoly' : methodNames[method].toLowerCase()} are too loose for a proof, and this method does not look for counterexamples. Try the complete search, or a smaller region.`,
+        : `The bounds from ${methodInSentence(method)} are too loose for a proof, and this method does not look for counterexamples. Try the complete search, or a smaller region.`,
     timeout:
       'The search paused at its time limit, with neither a proof nor a counterexample. Keep going, or try a smaller region.',
     budget:

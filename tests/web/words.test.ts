@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { findById, opening } from '../../web/gallery/catalogue.ts';
+import { describeConstraint } from '../../web/src/property/words.ts';
+import { describeRanges } from '../../web/src/region/words.ts';
+
+test('a class whose name is a number is not written as that number in a constraint', () => {
+  const coefficients = [0, 0, 0, 1, 0, -2, 0, 0, 0, 0];
+  expect(describeConstraint(opening.problem, { coefficients, constant: 0 })).toBe('score(3) − 2 · score(5) > 0');
+  expect(describeConstraint(findById('toy').problem, { coefficients: [-1, 0], constant: 5 })).toBe('x11 < 5');
+});
+
+test('a box in words is never wider than the box that was proved', () => {
+  const region = { noise: { kind: 'box', lower: [1 / 3, -1], upper: [2 / 3, 1] } };
+  expect(describeRanges({ ...findById('toy').problem, region })).toBe(
+    'with x1 from 0.333334 to 0.666666 and x2 from −1 to 1',
+  );
+});
