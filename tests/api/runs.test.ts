@@ -38,6 +38,14 @@ describe('limits', () => {
     expect((await single.verify(endless, { budget: report.work.units })).digest).toBe(report.digest);
   });
 
+  test('a glance bounds every case, stops soon after, and is replayed by its work', async () => {
+    const pass = await single.verify(endless, { method: 'deeppoly' });
+    const report = await threaded.verify(endless, { glance: true });
+    expect(report).toMatchObject({ verdict: 'unknown', reason: 'budget', bounds: pass.bounds });
+    expect(report.work.units).toBeLessThan(3 * pass.work.units + 50);
+    expect((await single.verify(endless, { budget: report.work.units })).digest).toBe(report.digest);
+  });
+
   test('a run that is cancelled before it begins certifies nothing', async () => {
     const report = await single.verify(twinsProblem(0), {}, { signal: AbortSignal.abort() });
     expect(report).toMatchObject({ verdict: 'unknown', reason: 'cancelled', margin: null, work: { units: 0 } });

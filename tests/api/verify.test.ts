@@ -154,6 +154,14 @@ describe('a problem', () => {
     expect(radius.falsified).toBeGreaterThan(0.4999);
     expect(radius.falsified - radius.certified).toBeLessThan(0.01);
   });
+
+  test('is resized as its radius is measured', async () => {
+    expect(await toy.resize(toyProblem, 0.25)).toEqual({ noise: { kind: 'linf', eps: 0.25 } });
+    const region = { noise: { kind: 'box', lower: [-1, 0], upper: [0.5, 2] } };
+    expect(await toy.resize({ ...toyProblem, region }, 2)).toEqual({
+      noise: { kind: 'box', lower: [-2, 0], upper: [1, 4] },
+    });
+  });
 });
 
 describe('bad input is an InputError that names the cause, and the engine goes on', () => {

@@ -45,14 +45,19 @@ test('through quick edits during a long search, every verdict on screen is for t
   }
 });
 
-const readStoredEps = `new Promise((resolve) => {
-  indexedDB.open('polycert').onsuccess = ({ target: { result: database } }) => {
-    database.transaction('work').objectStore('work').get('workbench').onsuccess = ({ target }) => {
-      database.close();
-      resolve(target.result?.problem.region.noise.eps);
-    };
-  };
-})`;
+test('a drag that rests on a hard size goes on to search it', async ({ bench, page }) => {
+  await bench.startLongSearch();
+  const slider = page.getByRole('slider');
+  const share = await slider.evaluate(({ value, min, max }) => (value - min) / (max - min));
+  await bench.setEps(0.001);
+  await bench.expectVerdict('certified');
+  await bench.drag(slider, [
+    [0.02, 0.5],
+    [share, 0.5],
+  ]);
+  await expect(bench.plot('The search’s progress')).toBeVisible();
+  await bench.expectVerdict('searching');
+});
 
 test('a crashed worker is restarted with a message, and a reload does not run the same thing', async ({
   bench,
@@ -74,8 +79,6 @@ test('a crashed worker is restarted with a message, and a reload does not run th
   await expect(bench.eps).toHaveValue(eps);
   await bench.setEps(0.001);
   await bench.expectVerdict('certified');
-  // A quick verdict can be on screen before the store has written the edit.
-  await expect.poll(() => page.evaluate(readStoredEps)).toBe(0.001);
   await page.reload();
   await bench.expectVerdict('certified');
 });

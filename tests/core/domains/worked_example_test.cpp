@@ -66,3 +66,20 @@ TEST_CASE("a zonotope keeps what cancels, with the same slope on both sides") {
   CHECK(analyse(model, query, {.method = Method::deeppoly}).verdict == Verdict::unknown);
   CHECK(analyse(model, query, {.method = Method::optimized}).verdict == Verdict::certified);
 }
+
+TEST_CASE("a product of broadcast values reads their back-substituted bounds") {
+  constexpr Index copies = 2000;
+  SparseMap broadcast{.inputs = 2};
+  for (Index copy = 0; copy < copies; ++copy) {
+    broadcast.add(0, 1);
+    broadcast.end_row();
+  }
+  Sketch sketch = toy();
+  sketch.add(copies, Affine{.terms = {{sketch.last(), broadcast}}, .bias = std::vector<double>(copies)});
+  const LayerId copied = sketch.last();
+  sketch.add(copies, Product{.left = copied, .right = copied});
+  const Report report =
+      analyse(sketch.model(), box_query({{-1, 1}, {-1, 1}}, at_least(31)), {.method = Method::deeppoly, .detail = true});
+  check_encloses_closely(report.layers[copied].bounds.back(), {1, 5.5});
+  CHECK(report.verdict == Verdict::certified);
+}
