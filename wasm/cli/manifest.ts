@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
-import { quote, readText, withUnixLines } from '../inputs/file.ts';
+import { readCells } from '../inputs/cells.ts';
+import { quote, readText } from '../inputs/file.ts';
 import { parseNumber } from '../inputs/numbers.ts';
 import { isFolder, readFile } from './files.ts';
 
@@ -34,9 +34,9 @@ export function resolveFrom(manifestPath: string, spelled: string): string {
 }
 
 function splitRows(text: string, delimiter?: string): { cells: string[]; line: number }[] {
-  const { data } = Papa.parse<string[]>(withUnixLines(text), { delimiter, newline: '\n' });
-  return data
-    .map((cells, index) => ({ cells: cells.map((cell) => cell.trim()), line: index + 1 }))
+  const { rows } = readCells(text, { delimiter });
+  return rows
+    .map((cells, index) => ({ cells, line: index + 1 }))
     .filter(({ cells }) => cells.some((cell) => cell !== '') && (!cells[0]?.startsWith('#') || isHeader(cells)));
 }
 

@@ -1,10 +1,10 @@
 /** The files that go to and come from a student's own verifier. */
 import { strToU8, type Zippable, zipSync } from 'fflate';
-import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
 import type { Verdict } from '../api/report.ts';
+import { readCells } from '../inputs/cells.ts';
 import type { InputFile } from '../inputs/dataset.ts';
-import { naming, quote, readText, withUnixLines } from '../inputs/file.ts';
+import { naming, quote, readText } from '../inputs/file.ts';
 import type { TaskOf } from './assignment.ts';
 import { writeJson } from './documents.ts';
 import { writeCsv } from './grading/reports.ts';
@@ -44,9 +44,9 @@ export async function zipCases({ task, network, model, lab, cases = [] }: Exam):
 export function readResults(file: InputFile, { task, model, cases = [] }: Exam): Promise<Result[]> {
   return naming(file.name, async () => {
     const wanted = headers[task.asks];
-    const text = withUnixLines(await readText(file, 'a CSV file')).trimEnd();
-    const delimiter = /[;\t]/.exec(text.trimStart().split('\n', 1)[0] ?? '')?.[0] ?? ',';
-    const lines = Papa.parse<string[]>(text, { delimiter }).data.map((line) => line.map((cell) => cell.trim()));
+    const text = (await readText(file, 'a CSV file')).trimEnd();
+    const delimiter = /[;\t]/.exec(text.trimStart().split(/[\r\n]/, 1)[0] ?? '')?.[0] ?? ',';
+    const lines = readCells(text, { delimiter }).rows;
     const start = lines.findIndex((line) => line.some(Boolean));
     const places = wanted.map((name) => lines[start]?.findIndex((cell) => cell.toLowerCase() === name) ?? -1);
     if (places.includes(-1)) throw new InputError(`its first line must name the columns ${wanted.join(', ')}`);

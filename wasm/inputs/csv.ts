@@ -3,8 +3,9 @@
 import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
 import { AmbiguousInput } from './ambiguity.ts';
+import { NO_DELIMITER, withUnixLines } from './cells.ts';
 import type { ReadOptions } from './dataset.ts';
-import { quote, withUnixLines } from './file.ts';
+import { quote } from './file.ts';
 import { type DecimalMark, parseNumber } from './numbers.ts';
 
 export interface Line {
@@ -18,8 +19,6 @@ export interface Line {
 }
 
 const SPACES = ' ';
-/** Splits nothing, for a single column. */
-const NO_DELIMITER = '\x1f';
 const SAMPLE_CHARACTERS = 20_000;
 const TRUTH_VALUES = new Map([
   ['true', 1],

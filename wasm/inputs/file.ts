@@ -34,9 +34,6 @@ export async function readText(file: InputFile, wanted: string, accepted?: KindN
 
 export const readProperty = (file: InputFile) => readText(file, 'a VNN-LIB property', 'vnnlib');
 
-/** Papa Parse takes one kind of line ending for a whole file, and files that were edited on two systems mix them. */
-export const withUnixLines = (text: string) => text.replace(/\r*\n|\r/g, '\n');
-
 /** Text from a file as a message shows it: short, quoted, and without control characters. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);

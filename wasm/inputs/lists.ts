@@ -1,10 +1,10 @@
 /** Files that go with the inputs: their labels, and the names of the classes. */
 
-import Papa from 'papaparse';
 import { InputError } from '../api/errors.ts';
+import { NO_DELIMITER, readCells } from './cells.ts';
 import { isLabelName } from './columns.ts';
 import type { InputFile, ReadOptions, Target } from './dataset.ts';
-import { readText, unzip, withUnixLines } from './file.ts';
+import { readText, unzip } from './file.ts';
 import { isIdx, readIdx } from './idx.ts';
 import { parseJson, toClasses, toTensor } from './json.ts';
 import { kindOf } from './kinds.ts';
@@ -14,11 +14,7 @@ import type { Tensor } from './tensor.ts';
 
 const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
 const isIndex = (cell: unknown) => /^\d+$/.test(String(cell));
-
-function readCells(text: string, delimiter?: string): string[][] {
-  const { data } = Papa.parse<string[]>(withUnixLines(text), { delimiter, skipEmptyLines: 'greedy' });
-  return data.map((cells) => cells.map((cell) => cell.trim()));
-}
+const filledRows = (text: string, delimiter?: string) => readCells(text, { delimiter, skipEmptyLines: 'greedy' }).rows;
 
 /** Labels as they are, or from rows with a single 1. */
 function fromTensor({ shape, data }: Tensor, target: Target): number[] {
@@ -35,7 +31,7 @@ function fromTensor({ shape, data }: Tensor, target: Target): number[] {
 
 /** A row, a column, or a table's label column, which without a header is its last. */
 function fromTable(text: string, count: number): string[] {
-  const rows = readCells(
+  const rows = filledRows(
     text,
     ['\t', ';', ','].find((delimiter) => text.includes(delimiter)),
   );
@@ -84,9 +80,9 @@ export async function readNames(file: InputFile): Promise<string[]> {
     const names = parseJson(text) as object;
     return Array.isArray(names) ? names.map(String) : fromNumbered(Object.entries(names));
   }
-  const lines = readCells(text, '\x1f').flat();
+  const lines = filledRows(text, NO_DELIMITER).flat();
   if (lines.length === 0) throw new InputError('the file is empty');
-  if (lines.length === 1) return readCells(text).flat().filter(Boolean);
+  if (lines.length === 1) return filledRows(text).flat().filter(Boolean);
   const numbered = lines.map((line) => /^(\d+)\s*[,;:\t ]\s*"?(.+?)"?$/.exec(line)).filter((match) => match !== null);
   const isNumbered = numbered.length >= Math.max(2, lines.length - 1) && numbered.some(([, index]) => index === '0');
   return isNumbered ? fromNumbered(numbered.map(([, index, name]) => [index, name])) : lines;

@@ -1,8 +1,7 @@
-/** Fills one column of a Canvas gradebook export. Other assignments are left out, so an import cannot change them. */
-import Papa from 'papaparse';
 import { InputError } from '../../api/errors.ts';
+import { readCells } from '../../inputs/cells.ts';
 import type { InputFile } from '../../inputs/dataset.ts';
-import { naming, quote, readText, withUnixLines } from '../../inputs/file.ts';
+import { naming, quote, readText } from '../../inputs/file.ts';
 import { parseNumber } from '../../inputs/numbers.ts';
 import { type Assignment, roundPoints, totalPoints } from '../assignment.ts';
 import { foldId, spellingsOf } from '../student.ts';
@@ -47,14 +46,14 @@ const isHeader = (line: string[]) => placeOf(line, 'ID') >= 0 && placeOf(line, '
 
 export function readGradebook(file: InputFile): Promise<Gradebook> {
   return naming(file.name, async () => {
-    const text = withUnixLines(await readText(file, 'a CSV file'));
+    const text = await readText(file, 'a CSV file');
     // Canvas writes commas or semicolons, by the teacher's settings, and a spreadsheet may save tabs.
-    const tables = [',', ';', '\t'].map((delimiter) => Papa.parse<string[]>(text, { delimiter, newline: '\n' }));
-    const table = tables.find(({ data }) => data.some(isHeader));
+    const tables = [',', ';', '\t'].map((delimiter) => readCells(text, { delimiter }));
+    const table = tables.find(({ rows }) => rows.some(isHeader));
     if (!table) throw new InputError('it has no "ID" and "Section" columns; export the gradebook from Canvas as CSV');
     const [fault] = table.errors;
     if (fault) throw new InputError(`line ${(fault.row ?? 0) + 1}: ${fault.message.toLowerCase()}`);
-    const lines = table.data.map((line) => line.map((cell) => cell.trim()));
+    const lines = table.rows;
     const [header = [], ...body] = lines.slice(lines.findIndex(isHeader));
     const identity = identityColumns.map((name) => ({ name, at: placeOf(header, name) })).filter(({ at }) => at >= 0);
     if (identity[0]?.name === 'ID')
