@@ -5,9 +5,10 @@ import type { Assignment } from '../course/assignment.ts';
 import { readAssignment, readAssignmentLink, requireTeacherCopy } from '../course/documents.ts';
 import { Lab } from '../course/lab.ts';
 import { naming } from '../inputs/file.ts';
+import type { ModelFiles } from '../links/certification.ts';
 import { galleryFile } from './claimed-models.ts';
 import { readFile } from './files.ts';
-import { loadModel, type ModelFiles, withEngine } from './models.ts';
+import { loadModel, withEngine } from './models.ts';
 
 export interface CourseFlags {
   network?: string[];

@@ -2,12 +2,8 @@ import type { Engine, Model } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
 import { createEngine } from '../api/node.ts';
 import { naming } from '../inputs/file.ts';
+import type { ModelFiles } from '../links/certification.ts';
 import { readFile, readWeights } from './files.ts';
-
-export interface ModelFiles {
-  onnx: Uint8Array;
-  weights?: Record<string, Uint8Array>;
-}
 
 export interface LoadedModel {
   path: string;

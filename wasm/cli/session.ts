@@ -1,6 +1,6 @@
 import type { Engine, Options } from '../api/engine.ts';
 import { createEngine } from '../api/node.ts';
-import type { Problem } from '../api/problem.ts';
+import type { Problem, VnnlibProblem } from '../api/problem.ts';
 import type { Report } from '../api/report.ts';
 import { readProperty } from '../inputs/file.ts';
 import { interruptSignal } from './exit.ts';
@@ -65,7 +65,7 @@ export class Session {
     return this.current;
   }
 
-  async readProperty(path: string): Promise<Problem & { kind: 'vnnlib' }> {
+  async readProperty(path: string): Promise<VnnlibProblem> {
     return { version: 1, kind: 'vnnlib', text: await this.reading(() => readProperty(readFile(path))) };
   }
 

@@ -1,9 +1,16 @@
 /** The order of a colour picture's values, in the file and in the network. */
 
 import { AmbiguousInput } from './ambiguity.ts';
-import type { Dataset, Layout, PictureSize, ReadOptions, Samples, Target } from './dataset.ts';
+import {
+  type Dataset,
+  LAYOUTS,
+  type Layout,
+  type PictureSize,
+  type ReadOptions,
+  type Samples,
+  type Target,
+} from './dataset.ts';
 
-const LAYOUTS: Layout[] = ['channels-first', 'channels-last'];
 const SAMPLED_ROWS = 32;
 /** Read in the wrong order, a photograph is at least this much rougher. */
 const CLEARLY_ROUGHER = 1.15;

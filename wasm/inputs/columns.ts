@@ -4,7 +4,7 @@ import { InputError } from '../api/errors.ts';
 import { AmbiguousInput, type Choice } from './ambiguity.ts';
 import { chooseOrder, orderInWords } from './column-order.ts';
 import type { Line } from './csv.ts';
-import type { ReadOptions, Samples, Target } from './dataset.ts';
+import { pictureSizeOf, type ReadOptions, type Samples, type Target } from './dataset.ts';
 import { quote } from './file.ts';
 import { checkLabel, classNamed, countClasses, isClass } from './labels.ts';
 
@@ -58,7 +58,7 @@ function guessLabelColumn(sheet: Sheet, columns: number[], target: Target, optio
     sheet.rows.every((line) => test(line.values[column] as number));
   const candidates = [first, last].filter((column) => all(column, (value) => isClass(value, target)));
   if (named !== undefined && candidates.includes(named)) return named;
-  const isPicture = options.picture === undefined ? target.picture : options.picture;
+  const isPicture = pictureSizeOf(target, options);
   if (candidates.length === 2 && isPicture) {
     // A picture's corners are usually black, and label-first is the custom.
     if (all(last, (value) => value === 0)) return first;

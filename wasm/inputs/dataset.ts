@@ -15,6 +15,7 @@ export type Target = Pick<ModelInfo, 'inputs' | 'inputSize' | 'outputSize' | 'pi
 };
 
 export type Layout = Picture['layout'];
+export const LAYOUTS: Layout[] = ['channels-first', 'channels-last'];
 export type PictureSize = Pick<Picture, 'width' | 'height' | 'channels'>;
 
 export interface Rectangle {
@@ -59,6 +60,9 @@ export interface ReadOptions {
   /** Gives classes to labels that are spelled as words. */
   classNames?: string[];
 }
+
+/** The network's input as a picture: the options have the last word. */
+export const pictureSizeOf = (target: Target, { picture = target.picture }: ReadOptions): PictureSize | null => picture;
 
 export interface Example {
   input: Input;

@@ -1,16 +1,13 @@
 import { InputError } from '../api/errors.ts';
-import { gunzipIfNeeded } from '../api/gzip.ts';
+import { gunzipIfNeeded, overLimit } from '../api/gzip.ts';
 import type { InputFile } from './dataset.ts';
 import { type KindName, kindOf, mistaken } from './kinds.ts';
 
-const MEGABYTE = 2 ** 20;
 /** Holds before and after gzip is undone. */
-export const MAX_FILE_BYTES = 256 * MEGABYTE;
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export function checkFileSize(name: string, size: number): void {
-  if (size > MAX_FILE_BYTES) {
-    throw new InputError(`${name} holds more than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB`);
-  }
+  if (size > MAX_FILE_BYTES) throw overLimit(name, MAX_FILE_BYTES);
 }
 
 /** Whether `bytes` has, from `offset`, the bytes that `signature` spells one per character. */

@@ -4,7 +4,14 @@ import { InputError } from '../api/errors.ts';
 import type { Picture, Range } from '../api/problem.ts';
 import { AmbiguousInput } from './ambiguity.ts';
 import { chooseLayouts, placeOf } from './channels.ts';
-import type { Dataset, PictureSize, ReadOptions, Samples, Target } from './dataset.ts';
+import {
+  type Dataset,
+  type PictureSize,
+  pictureSizeOf,
+  type ReadOptions,
+  type Samples,
+  type Target,
+} from './dataset.ts';
 
 const BYTE_WHITE = 255;
 
@@ -135,7 +142,7 @@ function pictureConversion(
 
 export function preprocess(format: Dataset['format'], samples: Samples, target: Target, options: ReadOptions): Dataset {
   checkOptions(target, options);
-  const size = options.picture === undefined ? target.picture : options.picture;
+  const size = pictureSizeOf(target, options);
   if (!size && (options.invert || options.bgr || options.range)) {
     throw new InputError(
       "inverting, swapping colours and a pixel range need a picture, and the network's input is not one",

@@ -2,7 +2,14 @@
 
 import { InputError } from '../api/errors.ts';
 import { pickColumns } from './columns.ts';
-import type { Layout, PictureSize, ReadOptions, Samples, Target } from './dataset.ts';
+import {
+  type Layout,
+  type PictureSize,
+  pictureSizeOf,
+  type ReadOptions,
+  type Samples,
+  type Target,
+} from './dataset.ts';
 
 export interface Tensor {
   shape: number[];
@@ -40,7 +47,7 @@ export function splitTensor({ shape, data }: Tensor, target: Target, options: Re
     return pickColumns({ rows, unit: 'row' }, target, options);
   }
   if (firstAxis < 0) throw new InputError(`holds ${spell(shape) || 1} values, but the network takes ${size}`);
-  const picture = options.picture === undefined ? target.picture : options.picture;
+  const picture = pictureSizeOf(target, options);
   return {
     count: data.length / size,
     row: (index) => data.subarray(index * size, (index + 1) * size),

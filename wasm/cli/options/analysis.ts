@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Arithmetic, Method } from '../../api/report.ts';
+import { threadsOption } from './common.ts';
 import { addSharingOptions, type SharingFlags } from './sharing.ts';
 import { integerFrom, nonNegative, positive } from './values.ts';
 
@@ -28,7 +29,7 @@ export function addAnalysisOptions(command: Command): Command {
     )
     .option('--timeout <seconds>', 'the time allowed for each search', positive)
     .option('--budget <work>', 'the work allowed for each instance, which is the same on every machine', nonNegative)
-    .option('--threads <count>', 'default: one for each core', integerFrom(1))
+    .addOption(threadsOption())
     .option('--seed <number>', 'for the search for counterexamples', integerFrom(0))
     .optionsGroup('Output:')
     .option('--json', 'print one line of JSON for each instance');

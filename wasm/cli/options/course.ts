@@ -1,7 +1,7 @@
 /** The commands for teachers. */
 
 import { type Command, Option } from 'commander';
-import { baseOption } from './sharing.ts';
+import { baseOption, threadsOption } from './common.ts';
 import { collect, integerFrom } from './values.ts';
 
 export const GRADE_FORMATS = ['table', 'csv', 'json', 'gradescope', 'prairielearn'] as const;
@@ -33,7 +33,7 @@ export function addCourseCommands(program: Command): void {
       new Option('--canvas <file>', 'from this Canvas gradebook export, print one to import').conflicts('format'),
     )
     .option('--column <name>', 'the Canvas column to fill (default: the assignment’s title)')
-    .option('--threads <count>', 'default: one for each core', integerFrom(1))
+    .addOption(threadsOption())
     .action(async (assignment, submissions, flags) =>
       (await import('../commands/grade.ts')).run(assignment, submissions, flags),
     );

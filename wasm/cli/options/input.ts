@@ -1,9 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Range } from '../../api/problem.ts';
-import type { Layout, PictureSize, ReadOptions } from '../../inputs/dataset.ts';
+import { LAYOUTS, type PictureSize, type ReadOptions } from '../../inputs/dataset.ts';
 import { list, parsePicture, parseRectangle, parseRows, positive, quantities, type Rows, range } from './values.ts';
-
-const LAYOUTS: Layout[] = ['channels-first', 'channels-last'];
 
 /** The flags that are read options as they stand. */
 const SAME_NAME = [

@@ -1,7 +1,8 @@
 /** The options and commands that write and check links, bundles and sites. */
 
 import { type Command, Option } from 'commander';
-import { collect, integerFrom, nonNegative, positive } from './values.ts';
+import { baseOption, threadsOption } from './common.ts';
+import { collect, nonNegative, positive } from './values.ts';
 
 export interface SharingFlags {
   link?: boolean;
@@ -9,9 +10,6 @@ export interface SharingFlags {
   modelUrl?: string;
   bundle?: string;
 }
-
-export const baseOption = () =>
-  new Option('--base <url>', 'the public address of a polycert site').env('POLYCERT_BASE');
 
 export function addSharingOptions(command: Command): Command {
   return command
@@ -36,7 +34,7 @@ export function addSharingCommands(program: Command): void {
     .option('--fetch', 'download models and bundles from the addresses in the links')
     .option('--budget <work>', 'allow at least this much work, to continue what was not finished', nonNegative)
     .option('--timeout <seconds>', 'the time allowed for each claim (default: no limit)', positive)
-    .option('--threads <count>', 'default: one for each core', integerFrom(1))
+    .addOption(threadsOption())
     .option('--json', 'print one line of JSON for each claim')
     .action(async (sources, flags) => (await import('../commands/check.ts')).run(sources, flags));
   program

@@ -19,7 +19,7 @@ export function bracketWords({ radius: { certified, falsified } }: RadiusReport)
   return `${low}, ${falsified === null ? 'nothing falsified' : `falsified at ${boundFigure(falsified, 'upper')}`}`;
 }
 
-export function whatToTry({ reason, method, arithmetic, work }: Report): string | null {
+function whatToTry({ reason, method, arithmetic, work }: Report): string | null {
   switch (reason) {
     case 'imprecise':
       return method === 'complete'

@@ -1,9 +1,7 @@
 /** The answers that other programs read: the VNN-LIB standard's, and VNN-COMP's result file. */
 
-import type { Model } from '../../api/engine.ts';
+import type { Declarations } from '../../api/engine.ts';
 import type { Counterexample, Report } from '../../api/report.ts';
-
-export type Declarations = Awaited<ReturnType<Model['declarations']>>;
 
 /** A file states what must not happen, so `unsat` is a proof. */
 function answer({ verdict, reason }: Report, timedOut: string): string {
