@@ -5,6 +5,7 @@ import { hashData } from '../api/hash.ts';
 import type { ModelFiles, ModelReference } from '../links/certification.ts';
 import { loadNamedModel } from '../links/named-model.ts';
 import type { Network, Task } from './assignment.ts';
+import { remembered } from './remembered.ts';
 
 type StoredNetwork = Exclude<Network, { layers: unknown }>;
 
@@ -13,14 +14,6 @@ export function referenceTo(network: StoredNetwork): ModelReference {
   const entry = findById(network.gallery);
   if (!entry) throw new InputError(`the gallery has no network "${network.gallery}"`);
   return { sha256: entry.sha256, name: entry.title };
-}
-
-/** A failure is forgotten, so that it can be tried again. */
-function remembered<K, T>(known: Map<K, Promise<T>>, key: K, work: () => Promise<T>) {
-  const result = known.get(key) ?? work();
-  known.set(key, result);
-  result.catch(() => known.delete(key));
-  return result;
 }
 
 /** An engine, and the networks that tasks name. The page and the command line each find files in their own way. */

@@ -5,6 +5,7 @@ import { inTask, requireTeacherCopy } from './documents.ts';
 import { kindOf } from './kinds/index.ts';
 import { type Asked, type Mark, noMarks } from './kinds/kind.ts';
 import type { Lab } from './lab.ts';
+import { remembered } from './remembered.ts';
 import { type Submission, submissionOf } from './submission.ts';
 import { varies } from './variants/setup.ts';
 import { type Drawn, drawVariant } from './variants/variant.ts';
@@ -25,10 +26,9 @@ export class Sitting {
 
   draw(task: Task): Promise<Drawn | undefined> {
     const known = task.setup && varies(task.setup) ? this.#drawn : drawnForAll;
-    const drawn = known.get(task) ?? inTask(task, () => drawVariant(this.assignment.id, task, this.student, this.lab));
-    known.set(task, drawn);
-    drawn.catch(() => known.delete(task));
-    return drawn;
+    return remembered(known, task, () =>
+      inTask(task, () => drawVariant(this.assignment.id, task, this.student, this.lab)),
+    );
   }
 
   async working<T extends Task, R>(task: T, work: (given: Asked<T>) => Promise<R>): Promise<R> {
