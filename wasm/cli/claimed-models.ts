@@ -1,28 +1,16 @@
 /** Finds the models that claims are about. */
 
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { findByHash } from '../../web/gallery/catalogue.ts';
-import { assetFolder } from '../../web/src/hosting/site.ts';
 import type { Engine, Model } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
 import { download } from '../links/download.ts';
 import { hashMismatch } from '../links/link-error.ts';
 import { fetchNamedModel, loadNamedModel } from '../links/named-model.ts';
-import { builtPage } from './built-page.ts';
 import { agreedUrl, type FindingFlags, type FoundClaim } from './claims.ts';
 import { isFolder } from './files.ts';
+import { galleryFile } from './gallery-file.ts';
 import { loadModel } from './models.ts';
-
-/** The built page has each gallery file under its name and a suffix. */
-export function galleryFile(sha256: string): string | undefined {
-  const entry = findByHash(sha256);
-  if (!entry) return undefined;
-  const folder = join(builtPage(), assetFolder);
-  const name = new RegExp(`^${entry.id}-[\\w-]{8}\\.onnx$`);
-  const paths = readdirSync(folder).flatMap((file) => (name.test(file) ? join(folder, file) : []));
-  return paths.find((path) => statSync(path).size === entry.bytes);
-}
 
 export class ModelFinder {
   private readonly engine: Engine;

@@ -6,8 +6,8 @@ import { readAssignment, readAssignmentLink, requireTeacherCopy } from '../cours
 import { Lab } from '../course/lab.ts';
 import { naming } from '../inputs/file.ts';
 import type { ModelFiles } from '../links/certification.ts';
-import { galleryFile } from './claimed-models.ts';
 import { readFile } from './files.ts';
+import { galleryFile } from './gallery-file.ts';
 import { loadModel, withEngine } from './models.ts';
 
 export interface CourseFlags {
