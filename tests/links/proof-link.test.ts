@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../wasm/api/hash.ts';
-import { findLinks, markdownLink, reachOf, siteAddress } from '../../wasm/links/address.ts';
+import { markdownLink, reachOf, siteAddress } from '../../wasm/links/address.ts';
 import {
   certificationAt,
   readBundle,
@@ -11,6 +11,7 @@ import {
   writeBundle,
   writeHostedLink,
 } from '../../wasm/links/bundle.ts';
+import { findLinks } from '../../wasm/links/find-links.ts';
 import { readProofLink, writeProofLink } from '../../wasm/links/proof-link.ts';
 import { packWitness, unpackWitness } from '../../wasm/links/witness.ts';
 import { opening } from '../../web/gallery/catalogue.ts';

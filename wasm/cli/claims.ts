@@ -4,11 +4,11 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../api/errors.ts';
 import { sha256 } from '../api/hash.ts';
 import { naming, readText } from '../inputs/file.ts';
-import { findLinks } from '../links/address.ts';
 import { type Bundle, certificationAt, readBundle, readHostedBundle, readHostedLink } from '../links/bundle.ts';
 import type { Certification } from '../links/certification.ts';
 import { download } from '../links/download.ts';
 import { kindOf, sealedKindOf } from '../links/envelope.ts';
+import { findLinks } from '../links/find-links.ts';
 import { readProofLink } from '../links/proof-link.ts';
 import { readFile } from './files.ts';
 

@@ -1,8 +1,6 @@
-/** The binary formats in which MNIST and CIFAR-10 are published. */
+/** The binary format in which MNIST is published. */
 
 import { InputError } from '../api/errors.ts';
-import type { Samples, Target } from './dataset.ts';
-import { checkLabel } from './labels.ts';
 import { product, type Tensor } from './tensor.ts';
 
 const UNSIGNED_BYTE = 0x08;
@@ -14,7 +12,6 @@ const TYPES = new Map([
   [0x0d, { size: 4, getter: 'getFloat32' }],
   [0x0e, { size: 8, getter: 'getFloat64' }],
 ] as const);
-const CIFAR_RECORD = 1 + 3 * 32 * 32;
 
 const typeOf = (bytes: Uint8Array) => TYPES.get(bytes[2] as typeof UNSIGNED_BYTE);
 
@@ -33,26 +30,4 @@ export function readIdx(bytes: Uint8Array): Tensor {
   }
   if (bytes[2] === UNSIGNED_BYTE) return { shape, data: bytes.subarray(start) };
   return { shape, data: Float64Array.from({ length }, (_, index) => view[type.getter](start + index * type.size)) };
-}
-
-/** It has no signature: records of a label byte, which no text begins with, and 3072 pixel bytes. */
-export const isCifar = (bytes: Uint8Array) =>
-  bytes.length > 0 &&
-  bytes.length % CIFAR_RECORD === 0 &&
-  bytes.every((byte, index) => index % CIFAR_RECORD !== 0 || byte < 10);
-
-export function readCifar(bytes: Uint8Array, target: Target): Samples {
-  if (target.inputSize !== CIFAR_RECORD - 1) {
-    throw new InputError(`holds CIFAR-10 pictures of 3072 values, but the network takes ${target.inputSize}`);
-  }
-  const count = bytes.length / CIFAR_RECORD;
-  return {
-    count,
-    row: (index) => bytes.subarray(index * CIFAR_RECORD + 1, (index + 1) * CIFAR_RECORD),
-    labels: Array.from({ length: count }, (_, row) =>
-      checkLabel(bytes[row * CIFAR_RECORD] as number, target, `row ${row}`),
-    ),
-    layout: 'channels-first',
-    white: 255,
-  };
 }

@@ -1,8 +1,9 @@
 /** The readers that the page and the command line share, so that a file gives the same numbers in both. */
 
+import { isCifar, readCifar } from './cifar.ts';
 import type { Dataset, InputFile, ReadOptions, Samples, Target } from './dataset.ts';
 import { naming, readText, unzip } from './file.ts';
-import { isCifar, isIdx, readCifar, readIdx } from './idx.ts';
+import { isIdx, readIdx } from './idx.ts';
 import { kindOf } from './kinds.ts';
 import { fitPhotograph } from './photograph.ts';
 import { preprocess } from './preprocess.ts';
