@@ -9,7 +9,8 @@ import {
   modelFilesSchema,
   sha256Schema,
 } from './certification.ts';
-import { type Format, readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
+import { readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
+import type { Format } from './frame.ts';
 import { hashMismatch, LinkError } from './link-error.ts';
 
 export const bundleExtension = '.polycert';

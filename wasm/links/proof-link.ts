@@ -1,6 +1,7 @@
 /** The links that carry one problem: with a claim about it, or without. */
 import { type Certification, certificationSchema, type Work, workSchema } from './certification.ts';
-import { type Format, readFragment, writeFragment } from './envelope.ts';
+import { readFragment, writeFragment } from './envelope.ts';
+import type { Format } from './frame.ts';
 import { LinkError } from './link-error.ts';
 
 export const proofFormat: Format<Certification> = { kind: 'proof', version: 1, schema: certificationSchema };
