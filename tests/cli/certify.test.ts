@@ -122,6 +122,13 @@ test('the radius of a rotation is told in degrees', async () => {
   expect(Number(degrees)).toBeCloseTo(10 * Number(factor), 3);
 });
 
+test('a range that leaves out the neutral value grows from its nearer end', async () => {
+  const { stdout } = await run('certify mnist.onnx --input seven.png --rotate 1:2 --radius --budget 300');
+  const [, factor, from, to] = /certified up to ([\d.]+).*\n +that is, rotate from (\S+) to (\S+)/.exec(stdout);
+  expect(Number(from)).toBe(1);
+  expect(Number(to)).toBeCloseTo(1 + Number(factor), 3);
+});
+
 test('--partition covers the range of angles', async () => {
   const [{ partition }] = (await run('certify mnist.onnx --input seven.png --rotate 3 --partition --json')).lines;
   expect(partition.parameters).toEqual([{ name: 'rotate', range: [-3, 3] }]);

@@ -137,7 +137,11 @@ export async function run(modelPath: string, given: Flags): Promise<void> {
             );
       table.add(result);
       if (flags.json) printJson(result);
-      else print(single && !('error' in result) ? rowInFull(result, first) : table.line(result));
+      else if (!single || 'error' in result) print(table.line(result));
+      else {
+        const size = result.radius?.certified;
+        print(rowInFull(result, first, size ? await model.resize(first, size) : undefined));
+      }
       if (!single) showProgress(() => `${table.tally.total}/${rows.length}: ${table.tally.words()}`);
     }
     if (table.tally.counts.error > 0) process.exitCode ??= BAD_INPUT;

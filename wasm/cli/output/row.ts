@@ -76,19 +76,16 @@ export function partitionWords({ partition }: RowResult): string[] {
   return [field('Partition', alignColumns(rows) + more)];
 }
 
-/** A transformation's radius is a factor on its ranges, about the value that changes nothing. */
-function certifiedRanges({ radius }: RowResult, { lighting, geometry }: Region): string[] {
-  const factor = radius?.certified;
-  if (!factor) return [];
+function rangeWords({ lighting, geometry }: Region): string[] {
   return Object.entries({ ...lighting, ...geometry }).flatMap(([name, range]) => {
     if (!Array.isArray(range)) return [];
-    const neutral = name === 'scale' || name === 'contrast' ? 1 : 0;
-    const [from, to] = range.map((end) => neutral + factor * (end - neutral)) as [number, number];
+    const [from, to] = range;
     return [field('', `that is, ${name} from ${boundFigure(from, 'upper')} to ${boundFigure(to, 'lower')}`)];
   });
 }
 
-export function rowInFull(result: RowResult, problem: LocalProblem): string {
+/** `certified` is the region at the largest size that a search for the radius has certified. */
+export function rowInFull(result: RowResult, problem: LocalProblem, certified: Region = {}): string {
   const { classNames } = problem;
   const predicted = `class ${className(result.prediction.class, classNames)}`;
   const judgement = {
@@ -99,7 +96,7 @@ export function rowInFull(result: RowResult, problem: LocalProblem): string {
   return [
     field('Prediction', judgement),
     ...(result.radius ? [field('Radius', bracketWords(result as RadiusReport))] : []),
-    ...certifiedRanges(result, problem.region),
+    ...rangeWords(certified),
     ...verdictFields(result),
     ...(result.correct === false
       ? [field('Next', 'check the label, and that the preprocessing and normalisation are those of training')]
