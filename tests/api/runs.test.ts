@@ -46,6 +46,12 @@ describe('limits', () => {
     expect((await single.verify(endless, { budget: report.work.units })).digest).toBe(report.digest);
   });
 
+  test('a glance never raises a run’s budget', async () => {
+    const run = await single.start(twinsProblem(0), { budget: 0 });
+    expect((await run.advance({ glance: true })).reason).toBe('budget');
+    await run.dispose();
+  });
+
   test('a run that is cancelled before it begins certifies nothing', async () => {
     const report = await single.verify(twinsProblem(0), {}, { signal: AbortSignal.abort() });
     expect(report).toMatchObject({ verdict: 'unknown', reason: 'cancelled', margin: null, work: { units: 0 } });

@@ -139,7 +139,7 @@ describe('check', () => {
     [page, /not a polycert link/],
     [`${page}#proof1.AAAA`, /cut short/],
     [`${page}#proof9.AAAA`, /newer polycert/],
-    ['toy.vnnlib', /holds no link/],
+    ['toy.vnnlib', /is a VNN-LIB property, not a bundle/],
     ['absent.polycert', /no such file/],
   ])('refuses %s', async (source, message) => {
     expect(await run('check', source)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(message) });

@@ -164,21 +164,37 @@ describe('an ordinary export is accepted', () => {
     ),
   );
 
-  test('with LayerNormalization, whose bounds hold a variance that has cancelled', async () => {
+  test.each<[string, (g: Graph, x: string) => string]>([
+    ['as one node', (g, x) => g.node('LayerNormalization', [x, g.constant([4], [1, 1, 1, 1])])],
+    [
+      'spelt out, which runtimes fuse',
+      (g, x) => {
+        const deviations = g.node('Sub', [x, g.node('ReduceMean', [x])]);
+        const variance = g.node('ReduceMean', [g.node('Pow', [deviations, g.constant([], [2])])]);
+        return g.node('Div', [deviations, g.node('Sqrt', [g.node('Add', [variance, g.constant([], [1e-5])])])]);
+      },
+    ],
+  ])('with LayerNormalization %s, whose bounds hold a variance that has cancelled', async (_, normalise) => {
     const g = new Graph();
-    const y = g.node('LayerNormalization', [g.input([1, 4]), g.constant([4], [1, 1, 1, 1])]);
-    const x = [100.1, 99.3, 101.7, 98.2].map(Math.fround);
+    const model = await engine.load(g.bytes(normalise(g, g.input([1, 4]))));
+    const x = [121.25, 120.1, 119.3, 120.7].map(Math.fround);
     const mean = (values: number[]) => Math.fround(values.reduce((sum, value) => Math.fround(sum + value)) / 4);
     const variance = mean(x.map((value) => Math.fround(value * value))) - Math.fround(mean(x) ** 2);
-    const executed = ((x[0] as number) - mean(x)) / Math.sqrt(variance + 1e-5);
-    const model = await engine.load(g.bytes(y));
-    expect(Math.abs(executed - ((await model.evaluate(x))[0] as number))).toBeGreaterThan(1e-5);
-    const { bounds } = await model.verify(
-      { version: 1, kind: 'local', input: { values: x }, region: {}, property: { kind: 'class' } },
-      { method: 'deeppoly' },
-    );
-    expect(bounds?.lower[0]).toBeLessThan(executed);
-    expect(bounds?.upper[0]).toBeGreaterThan(executed);
+    const executed = (x[0] - mean(x)) / Math.sqrt(variance + 1e-5);
+    const problem = { version: 1, kind: 'local', input: { values: x }, region: {}, property: { kind: 'class' } };
+    const { bounds } = await model.verify(problem, { method: 'deeppoly' });
+    expect(bounds.lower[0]).toBeLessThan(executed);
+    expect(bounds.upper[0]).toBeGreaterThan(executed);
+    const exact = (await model.verify(problem, { method: 'deeppoly', arithmetic: 'exact' })).bounds;
+    expect(exact.upper[0] - exact.lower[0]).toBeLessThan(1e-4);
+    expect(Math.abs(executed - exact.lower[0])).toBeGreaterThan(5e-4);
+  });
+
+  test('but not with a label that its other output does not decide', async () => {
+    const g = new Graph();
+    const features = g.node('Relu', [g.input([1, 2])]);
+    const label = g.node('ArgMax', [g.node('MatMul', [features, g.constant([2, 2], [1, 0, -3, 0])])], { axis: 1 });
+    await expect(engine.load(g.bytes(label, features))).rejects.toThrow(/export the scores/);
   });
 
   test("from scikit-learn, whose label is left out and cannot be mistaken for a property's Y_0", async () => {

@@ -118,8 +118,9 @@ export class Job<R extends Report = Report> implements Run<R> {
   }
 
   async #advance(limits: Limits | undefined, { signal, onProgress }: Control<R>): Promise<R> {
-    const given = limits && parse(limitsSchema, limits, 'limits');
-    this.#limit(given && Object.values(given).some((limit) => limit !== undefined) ? given : this.#limits);
+    const given = parse(limitsSchema, limits ?? {}, 'limits');
+    const chosen = given.budget === undefined && given.timeout === undefined ? this.#limits : given;
+    this.#limit({ ...chosen, glance: given.glance ?? chosen.glance });
     let lastProgress = now();
     let bounded = false;
     await this.#scheduler.breathe();

@@ -27,6 +27,8 @@ Tensor mean_over(Builder& builder, const Tensor& x, const Groups& groups);
 /// Each group's sum over `divisor(group)`.
 Tensor divided_sums(Builder& builder, const Tensor& x, const Groups& groups,
                     const std::function<Index(Index)>& divisor);
+/// Zero, give or take how far a runtime's variance of each group may be from the mean square of its deviations.
+Tensor variance_doubt(Builder& builder, const Tensor& x, const Groups& groups);
 Tensor maximum_over(Builder& builder, const Tensor& x, const Groups& groups);
 Tensor minimum_over(Builder& builder, const Tensor& x, const Groups& groups);
 

@@ -1,24 +1,64 @@
 #include "formats/onnx/idioms.hpp"
 
 #include <algorithm>
-#include <array>
+#include <initializer_list>
 
 #include "formats/onnx/producers.hpp"
 
 namespace polycert::onnx {
 namespace {
 
-bool is_label(const Graph& graph, const Producers& producers, std::string_view name) {
-  constexpr auto carriers = std::to_array<std::string_view>({"Cast", "Identity", "Reshape", "Squeeze"});
-  constexpr int most_steps = 8;
-  for (int step = 0; step < most_steps && producers.of(name) != given; ++step) {
-    const NodeProto& node = graph.nodes[producers.of(name)];
-    if (node.type == "ArgMax" || node.type == "Binarizer") return true;
-    const bool looks_up = node.type == "ArrayFeatureExtractor";
-    if (node.inputs.empty() || !(looks_up || std::ranges::contains(carriers, node.type))) break;
-    name = looks_up ? node.inputs.back() : node.inputs.front();
+using Types = std::initializer_list<std::string_view>;
+
+/// Reads a graph backwards.
+class Ancestry {
+ public:
+  explicit Ancestry(const Graph& graph) : graph_(&graph), producers_(graph) {}
+
+  /// The node that makes `name`, if it is of one of `types` and has inputs.
+  [[nodiscard]] const NodeProto* maker(std::string_view name, Types types) const {
+    const Index producer = producers_.of(name);
+    if (producer == given) return nullptr;
+    const NodeProto& node = graph_->nodes[producer];
+    return std::ranges::contains(types, node.type) && !node.inputs.empty() ? &node : nullptr;
   }
-  return false;
+
+  /// The tensor from which `name` comes through nodes of `types`.
+  [[nodiscard]] std::string_view origin(std::string_view name, Types types) const {
+    // The graph is not yet known to be acyclic.
+    constexpr int most_steps = 16;
+    for (int step = 0; step < most_steps; ++step) {
+      const NodeProto* node = maker(name, types);
+      if (node == nullptr) break;
+      name = node->type == "ArrayFeatureExtractor" ? node->inputs.back() : node->inputs.front();
+    }
+    return name;
+  }
+
+ private:
+  const Graph* graph_;
+  Producers producers_;
+};
+
+/// The x, if `name` is a power of x - ReduceMean(...), or that difference times something.
+std::optional<std::string_view> centred_values(const Ancestry& ancestry, std::string_view name) {
+  const auto made_by = [&](std::string_view tensor, Types types) {
+    return ancestry.maker(ancestry.origin(tensor, {"Cast", "Identity"}), types);
+  };
+  const NodeProto* square = made_by(name, {"Pow", "Mul"});
+  const NodeProto* difference = square != nullptr ? made_by(square->inputs.front(), {"Sub"}) : nullptr;
+  if (difference == nullptr || made_by(difference->inputs.back(), {"ReduceMean"}) == nullptr) return std::nullopt;
+  return difference->inputs.front();
+}
+
+bool is_label_of(const Ancestry& ancestry, std::string_view label, std::string_view scores) {
+  const NodeProto* decision =
+      ancestry.maker(ancestry.origin(label, {"ArrayFeatureExtractor", "Cast", "Identity", "Reshape", "Squeeze"}),
+                     {"ArgMax", "Binarizer"});
+  const Types keep_order{"Cast",    "Flatten", "Identity", "LogSoftmax", "Reshape",
+                         "Sigmoid", "Softmax", "Squeeze",  "ZipMap"};
+  return decision != nullptr &&
+         ancestry.origin(decision->inputs.front(), keep_order) == ancestry.origin(scores, keep_order);
 }
 
 }  // namespace
@@ -41,10 +81,26 @@ void join_softplus(Graph& graph) {
   }
 }
 
-bool drop_labels(Graph& graph) {
-  const Producers producers(graph);
-  const auto labels = [&](const ValueInfo& output) { return is_label(graph, producers, output.name); };
-  return !std::ranges::all_of(graph.outputs, labels) && std::erase_if(graph.outputs, labels) > 0;
+void mark_variances(Graph& graph) {
+  const Ancestry ancestry(graph);
+  for (NodeProto& node : graph.nodes) {
+    if (node.type != "ReduceMean" || node.inputs.empty() || node.inputs.size() > 2) continue;
+    if (const auto values = centred_values(ancestry, node.inputs.front())) {
+      node.inputs.resize(2);
+      node.inputs.push_back(*values);
+    }
+  }
+}
+
+bool drop_label(Graph& graph) {
+  if (graph.outputs.size() != 2) return false;
+  const Ancestry ancestry(graph);
+  for (const std::ptrdiff_t label : {0, 1}) {
+    if (!is_label_of(ancestry, graph.outputs[label].name, graph.outputs[1 - label].name)) continue;
+    graph.outputs.erase(graph.outputs.begin() + label);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace polycert::onnx

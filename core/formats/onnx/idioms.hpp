@@ -10,8 +10,12 @@ namespace polycert::onnx {
 /// Softplus with the threshold as a second input.
 void join_softplus(Graph& graph);
 
-/// Classifiers often output a label, from an ArgMax or a threshold, beside their scores. Removes such outputs, unless
-/// that would leave none. Returns whether it removed any.
-bool drop_labels(Graph& graph);
+/// Before opset 17, a LayerNormalization is spelt with ReduceMean((x - ReduceMean(x))²), which runtimes fuse and then
+/// compute in their own way. Each such outer ReduceMean gets x as a third input.
+void mark_variances(Graph& graph);
+
+/// Classifiers often output their scores and a label, from an ArgMax or a threshold on those scores. Removes that
+/// label, and returns whether there was one.
+bool drop_label(Graph& graph);
 
 }  // namespace polycert::onnx

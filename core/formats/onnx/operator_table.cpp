@@ -68,7 +68,7 @@ std::string polycert::onnx_operator_manual() {
   std::string page = sentence(
       R"(# ONNX operators
 
-<!-- Generated from the table in core/formats/onnx. Run the core tests with POLYCERT_UPDATE_DOCS=1 to rewrite it. -->
+<!-- Generated from the table in core/formats/onnx. POLYCERT_UPDATE_DOCS=1 npm run test:sanitized rewrites it. -->
 
 polycert reads any acyclic graph of the operators below, in opsets )",
       limits::oldest_opset, " to ", limits::newest_opset, R"(, with float32 or float64 tensors.
@@ -78,7 +78,7 @@ lists every node that is refused.
 - A symbolic first dimension is a batch of 1. Any other symbolic dimension is refused.
 - Several inputs or outputs are laid end to end, in the model's order. Initializers listed as inputs are constants.
 - Weights may be kept in other files inside the model's folder.
-- Nodes that do not reach an output are ignored. So is a label, from `ArgMax` or `Binarizer`, beside the scores.
+- Nodes that do not reach an output are ignored. So is a label that `ArgMax` or `Binarizer` takes from the only other output.
 - A "constant" is any tensor that does not depend on the input's values. Constants are folded at load, each with a
   radius that covers a runtime's rounding. A comparison or a cast that such rounding could change is refused.
 - The rare attribute combinations on which onnxruntime departs from the specification, such as `auto_pad` on a

@@ -221,7 +221,8 @@ Network read_onnx(std::span<const std::byte> model, const WeightFiles& files) {
   check_size(bytes);
   Graph graph = parse_model(model);
   join_softplus(graph);
-  const bool omits_labels = drop_labels(graph);
+  mark_variances(graph);
+  const bool omits_labels = drop_label(graph);
   if (graph.opset < limits::oldest_opset || graph.opset > limits::newest_opset) {
     refuse("the model uses opset ", graph.opset, "; export with an opset from ", limits::oldest_opset, " to ",
            limits::newest_opset);

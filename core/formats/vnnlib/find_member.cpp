@@ -20,7 +20,7 @@ namespace {
 
 constexpr double most_effort = 1e9;
 constexpr double effort_per_node = 500;
-constexpr unsigned most_attempts = 300;
+constexpr unsigned most_attempts = 10'000;
 /// A greater depth survives more rounding, and a lesser one fits a thinner region.
 constexpr std::array depths{0x1p-20, 0x1p-32, 0x1p-44};
 

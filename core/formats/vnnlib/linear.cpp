@@ -34,7 +34,7 @@ class Lineariser {
       return zero;
     }
     Interval constant = add_rounding(id, factor);
-    if (node.op() == Op::product || node.op() == Op::quotient) return constant + add_scaled(id, factor, sum);
+    if (node.op() == Op::product || node.op() == Op::quotient) return add_scaled(id, factor, constant, sum);
 
     for (NodeId operand = id + 1; operand < node.payload; operand = syntax_->after(operand)) {
       const bool is_minuend = operand == id + 1 && syntax_->after(operand) < node.payload;
@@ -58,8 +58,10 @@ class Lineariser {
     return factor * zero.widened(roundings * arithmetic_.tiny);
   }
 
-  Interval add_scaled(NodeId id, Interval factor, Constraint& sum) const {
+  /// What one step loses to `underflow`, each other operand may magnify, the variable one too.
+  Interval add_scaled(NodeId id, Interval factor, Interval underflow, Constraint& sum) const {
     std::optional<NodeId> scaled;
+    int leading_numbers = 0;
     for (NodeId operand = id + 1; operand < syntax_->after(id); operand = syntax_->after(operand)) {
       const bool divides = syntax_->nodes[id].op() == Op::quotient && operand > id + 1;
       if (syntax_->nodes[operand].has_variables != 0) {
@@ -70,8 +72,11 @@ class Lineariser {
       const Interval value = add(operand, one, sum);
       if (divides && value.contains(0)) refuse(operand, "this divisor is zero, or too close to zero");
       factor = divides ? over(factor, value) : times(factor, value);
+      underflow = times(underflow, hull(one, divides ? over(one, value) : value));
+      if (!scaled) ++leading_numbers;
     }
-    return scaled ? add(*scaled, factor, sum) : factor;
+    if (!scaled) return factor + underflow;
+    return add(*scaled, leading_numbers > 1 ? factor + underflow : factor, sum) + underflow;
   }
 
   [[nodiscard]] Interval literal(NodeId id) const {

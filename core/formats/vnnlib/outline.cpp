@@ -149,10 +149,14 @@ class Outliner {
       into.bounds.push_back({limit, syntax_->nodes[left].payload, left, is_left_less, strict});
       return;
     }
-    Constraint difference = linear_difference(*syntax_, left);
+    Constraint difference = linear_difference(*syntax_, left, declarations_->precision());
     if (difference.inputs.empty() && difference.outputs.empty()) {
       const int sign = exact_form(*syntax_, left).constant.sign() * (is_left_less ? 1 : -1);
-      if (sign > 0 || (sign == 0 && strict)) add_falsehood(left, into);
+      if (sign < 0 || (sign == 0 && !strict)) return;
+      if (sign > 0 && !declarations_->precision().is_exact() && difference.constant.contains(0)) {
+        fail_at(syntax_->text, syntax_->nodes[left].offset, "these numbers are so close that rounding may decide this");
+      }
+      add_falsehood(left, into);
       return;
     }
     if (difference.outputs.empty() && difference.inputs.size() == 1) {
@@ -162,9 +166,6 @@ class Outliner {
         into.bounds.push_back({over(-difference.constant, coefficient), input, left, is_upper, strict});
         return;
       }
-    }
-    if (const Precision typed = declarations_->precision(); !typed.is_exact()) {
-      difference = linear_difference(*syntax_, left, typed);
     }
     difference.strict = strict;
     into.rest.push_back(pool_->add(is_left_less ? std::move(difference) : negated(std::move(difference))));

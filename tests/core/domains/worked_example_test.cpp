@@ -78,8 +78,8 @@ TEST_CASE("a product of broadcast values reads their back-substituted bounds") {
   sketch.add(copies, Affine{.terms = {{sketch.last(), broadcast}}, .bias = std::vector<double>(copies)});
   const LayerId copied = sketch.last();
   sketch.add(copies, Product{.left = copied, .right = copied});
-  const Report report =
-      analyse(sketch.model(), box_query({{-1, 1}, {-1, 1}}, at_least(31)), {.method = Method::deeppoly, .detail = true});
+  const Report report = analyse(sketch.model(), box_query({{-1, 1}, {-1, 1}}, at_least(31)),
+                                {.method = Method::deeppoly, .detail = true});
   check_encloses_closely(report.layers[copied].bounds.back(), {1, 5.5});
   CHECK(report.verdict == Verdict::certified);
 }

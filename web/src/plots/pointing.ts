@@ -22,11 +22,12 @@ export function pointing({ count, current, locate, onPoint, onChoose, columns = 
   };
   return {
     tabindex: 0,
+    // A tap that closely follows a swipe makes no click.
+    onPointerDown: (event) => onPoint(itemAt(event)),
     onPointerMove: (event) => onPoint(itemAt(event)),
     onPointerLeave: ({ pointerType }) => pointerType === 'mouse' && onPoint(null),
     onClick(event) {
       const item = itemAt(event);
-      onPoint(item);
       if (item !== null) onChoose?.(item);
     },
     onKeyDown(event) {

@@ -81,17 +81,6 @@ Tensor deviations_of(Builder& builder, const Tensor& rows) {
   return differences.finish(rows.shape(), rows.type(), extra_roundings);
 }
 
-/// Zero, give or take how far a runtime's variance may be from the mean square of our deviations.
-///
-/// Runtimes take two passes, or Welford's one, or subtract the squared mean from the mean square. Each is within
-/// about 4nu of the mean square from exact, and so is the effect of the rounding that the deviations are allowed.
-Tensor variance_doubt(Builder& builder, const Tensor& rows) {
-  const Number doubt{.radius = precision_of(rows.type()).gamma(10 * (rows.shape()[1] + 16.0))};
-  const Tensor squares = mean_squares(builder, rows);
-  const Tensor shares = Tensor::generate(squares.shape(), rows.type(), [&](Index) { return Element::constant(doubt); });
-  return multiply(builder, squares, builder.copy(shares));
-}
-
 /// The first input in `count` equal runs, each less its mean if `centres`, and over its deviation from that.
 Tensor standardised(const Node& node, Index count, bool centres) {
   Builder& builder = node.builder();
@@ -102,7 +91,8 @@ Tensor standardised(const Node& node, Index count, bool centres) {
   const double epsilon = node.real("epsilon", 1e-5F);
   if (epsilon < 0) refuse("has a negative epsilon");
   Tensor variances = add(builder, mean_squares(builder, deviations), Tensor::scalar(epsilon, x.type()));
-  if (centres) variances = add(builder, variances, variance_doubt(builder, rows));
+  if (centres)
+    variances = add(builder, variances, variance_doubt(builder, rows, Groups::runs({count, 1}, rows.size())));
   const Tensor factors = apply(builder, {.kind = Kind::power, .a = -0.5}, variances);
   return multiply(builder, deviations, factors).reshaped(x.shape());
 }

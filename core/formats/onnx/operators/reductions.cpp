@@ -11,9 +11,9 @@ namespace {
 
 using Kind = Activation::Kind;
 
-template <Tensor (*Over)(Builder&, const Tensor&, const Groups&)>
-Tensor reduce(const Node& node) {
-  const Tensor& x = node.input(0);
+using Reduction = Tensor (*)(Builder&, const Tensor&, const Groups&);
+
+Tensor over_axes(const Node& node, const Tensor& x, Reduction reduction) {
   std::vector<Index> axes = wrapped_axes(node.listed("axes", 1).value_or(Integers{}), x.rank());
   if (axes.empty() && !node.flag("noop_with_empty_axes")) axes = first_indices(x.rank());
   const bool keeps_axes = node.flag("keepdims", true);
@@ -22,7 +22,19 @@ Tensor reduce(const Node& node) {
     const bool reduced = std::ranges::contains(axes, axis);
     if (!reduced || keeps_axes) shape.push_back(reduced ? 1 : x.shape()[axis]);
   }
-  return Over(node.builder(), with_axes_last(x, axes), Groups::runs(shape, x.size()));
+  return reduction(node.builder(), with_axes_last(x, axes), Groups::runs(shape, x.size()));
+}
+
+template <Reduction Over>
+Tensor reduce(const Node& node) {
+  return over_axes(node, node.input(0), Over);
+}
+
+/// A third input comes from `mark_variances`: the values of which this mean is the variance.
+Tensor mean(const Node& node) {
+  const Tensor result = reduce<mean_over>(node);
+  if (!node.has_input(2) || node.input(2).is_constant()) return result;
+  return add(node.builder(), result, over_axes(node, node.input(2).broadcast(node.input(0).shape()), variance_doubt));
 }
 
 Tensor absolute_sum(Builder& builder, const Tensor& x, const Groups& groups) {
@@ -70,7 +82,8 @@ constexpr std::string_view attributes = "axes keepdims noop_with_empty_axes";
 
 constexpr auto operators = std::to_array<Operator>({
     {"ReduceSum", 2, attributes, reduce<sum_over>},
-    {"ReduceMean", 2, attributes, reduce<mean_over>},
+    {"ReduceMean", 3, attributes, mean,
+     "A variance that is spelt out is allowed what `LayerNormalization`'s is, since runtimes fuse it into one."},
     {"ReduceMax", 2, attributes, reduce<maximum_over>},
     {"ReduceMin", 2, attributes, reduce<minimum_over>},
     {"ReduceL1", 2, attributes, reduce<absolute_sum>},

@@ -159,6 +159,19 @@ TEST_CASE("with float32 elements, a proof covers a sum that rounding makes true"
   CHECK(!some_case_covers(query_with("real"), {{0}, {3}}));
 }
 
+TEST_CASE("with float32 elements, a proof covers what cancels, underflows or moves a bound") {
+  const auto covers = [](const std::string& claims, float x, double y) {
+    const std::string text =
+        version_2("(declare-input X float32 [1]) (declare-output Y float32 [1])", "(assert (<= 0 X[0] 1))" + claims);
+    return some_case_covers(read_vnnlib(text, network_of(1, 1)), {{x}, {y}});
+  };
+  CHECK(covers("(assert (<= (- X[0] 1000.2) -1000.0)) (assert (>= Y[0] 0))", 0.20001F, 1));
+  CHECK(covers("(assert (<= (+ Y[0] 1.0) Y[0]))", 0, 1e8));
+  CHECK(covers("(assert (<= (* Y[0] 1e-30 1e-30 1e30 1e30) 0.5))", 0, 1));
+  CHECK(covers("(assert (<= (* 1e-30 1e-30 Y[0] 1e30) 0.5))", 0, 1e30));
+  CHECK(!covers("(assert (<= (* 2.0 Y[0] 3.0) 0.5))", 0, 1));
+}
+
 TEST_CASE("each fault in VNN-LIB 2.0 is named") {
   const std::string tail = " (declare-input v Real []) (declare-hidden H Real [1] \"h\") (declare-output Y Real [2])";
   const std::string tensors = "(declare-input P Real [2,3])" + tail;
