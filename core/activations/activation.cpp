@@ -127,6 +127,11 @@ Relaxation Activation::relax_parallel(Interval input, Precision runtime) const {
   });
 }
 
+Relaxation Activation::relax_along_chord(Interval input, Precision runtime) const {
+  return relax_by(*this, input, runtime,
+                  [](const auto& graph, Side side) { return graph.line_with(float_slope(graph.chord_slope()), side); });
+}
+
 Relaxation Activation::relax_at(Interval input, double position, Precision runtime) const {
   const double within = position > 0 ? std::min(position, 1.0) : 0;
   if (kind == Kind::relu) return relax_relu(input, std::lerp(input.lower, input.upper, within) > 0);

@@ -72,6 +72,8 @@ struct Activation {
   [[nodiscard]] Relaxation relax(Interval input, Precision runtime) const;
   /// DeepZ's lines: both have the same slope.
   [[nodiscard]] Relaxation relax_parallel(Interval input, Precision runtime) const;
+  /// Both lines have the chord's slope. Where the function bends little, they are as close as DeepPoly's.
+  [[nodiscard]] Relaxation relax_along_chord(Interval input, Precision runtime) const;
   /// The lines that are tightest at `position` of the way through `input`, from 0 to 1.
   [[nodiscard]] Relaxation relax_at(Interval input, double position, Precision runtime) const;
 

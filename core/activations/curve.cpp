@@ -176,10 +176,9 @@ Line Curve::line_at(double position, Side side) const {
   return bridge_over(x, side);
 }
 
-double Curve::parallel_slope() const {
-  if (count_ == 0) return 0;
-  return definition_->is_s_shaped ? slopes_.lower : chord_slope(arcs().front().from, arcs().back().to);
-}
+double Curve::chord_slope() const { return count_ > 0 ? chord_slope(arcs().front().from, arcs().back().to) : 0; }
+
+double Curve::parallel_slope() const { return count_ > 0 && definition_->is_s_shaped ? slopes_.lower : chord_slope(); }
 
 std::optional<double> Curve::split_point() const {
   for (std::size_t k = 1; k < count_; ++k) {

@@ -23,6 +23,7 @@ class Curve {
   [[nodiscard]] Line line_with(double slope, Side side) const;
   /// The line that supports the graph's convex hull, on `side`, at `position` from 0 to 1.
   [[nodiscard]] Line line_at(double position, Side side) const;
+  [[nodiscard]] double chord_slope() const;
   /// DeepZ's: the lesser slope at the two ends for an S-shaped function, else the chord's.
   [[nodiscard]] double parallel_slope() const;
 

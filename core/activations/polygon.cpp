@@ -65,7 +65,7 @@ Line Polygon::line_at(double position, Side side) const {
   }
 }
 
-double Polygon::parallel_slope() const { return chord_slope(0, count_ - 1); }
+double Polygon::chord_slope() const { return chord_slope(0, count_ - 1); }
 
 std::optional<double> Polygon::split_point() const {
   std::optional<double> nearest;

@@ -18,8 +18,9 @@ class Polygon {
   [[nodiscard]] Line line_with(double slope, Side side) const;
   /// The line along the edge of the graph's convex hull, on `side`, at `position` from 0 to 1.
   [[nodiscard]] Line line_at(double position, Side side) const;
-  /// The slope of the chord.
-  [[nodiscard]] double parallel_slope() const;
+  [[nodiscard]] double chord_slope() const;
+  /// DeepZ's.
+  [[nodiscard]] double parallel_slope() const { return chord_slope(); }
 
   /// The kink strictly inside the interval that is nearest to its middle.
   [[nodiscard]] std::optional<double> split_point() const;

@@ -35,6 +35,19 @@ bool summarise(LayerBounds<T>& layer, bool has_scale) {
   return sane == size;
 }
 
+/// A product's two planes are always parallel. A maximum's lines must also be over the same member.
+template <class T>
+bool has_parallel_lines(const Node<T>& node, const LayerBounds<T>& layer) {
+  if (node.template as<Affine>() || node.template as<Product>()) return true;
+  const bool has_members = node.template as<Maximum>() != nullptr;
+  for (Index i = 0; i < node.size(); ++i) {
+    const Lines<T>& lines = layer.lines[i];
+    if (lines.slope_lower != lines.slope_upper) return false;
+    if (has_members && lines.slope_lower != 0 && layer.members[i][0] != layer.members[i][1]) return false;
+  }
+  return true;
+}
+
 template <class T>
 LayerBounds<T>& allocate(Bounds<T>& bounds, LayerId id) {
   bounds.layers.resize(bounds.graph.size());
@@ -61,10 +74,11 @@ template <class T>
 bool bound_layer(Bounds<T>& bounds, LayerId id) {
   LayerBounds<T>& layer = allocate(bounds, id);
   const Node<T>& node = *bounds.graph[id];
-  return std::visit(Overloaded{[](const Input&) { return true; },
-                               [&](const auto& operation) { return apply_rule(operation, bounds, id); }},
-                    node.layer->operation) &&
-         summarise(layer, node.template as<Affine>() != nullptr);
+  const Overloaded rule{[](const Input&) { return true; },
+                        [&](const auto& operation) { return apply_rule(operation, bounds, id); }};
+  if (!std::visit(rule, node.layer->operation)) return false;
+  layer.is_parallel = bounds.layers[id - 1].is_parallel && has_parallel_lines(node, layer);
+  return summarise(layer, node.template as<Affine>() != nullptr);
 }
 
 template <class T>

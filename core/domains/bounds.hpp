@@ -50,6 +50,9 @@ struct LayerBounds {
   /// right source in both lines. For a Maximum, each line is over the member named in `members`.
   std::vector<Lines<T>> lines;
   std::vector<std::array<Index, 2>> members;
+  /// Whether every neuron's two lines are parallel, here and in all earlier layers. A row from here then has the
+  /// same coefficients as its negation, but for their sign, so that one product gives both bounds.
+  bool is_parallel = true;
 
   [[nodiscard]] Interval at(Index neuron) const { return {lower[neuron], upper[neuron]}; }
   /// Keeps the tighter of each end. A NaN changes nothing.
@@ -63,8 +66,9 @@ template <class T>
 struct Bounds {
   Graph<T> graph;
   Domain domain = Domain::deeppoly;
-  Precision runtime;         ///< What the model computes in.
-  Precision input_rounding;  ///< What the region's members are rounded to first.
+  bool may_follow_chords = false;  ///< Whether DeepPoly may give a curve parallel lines, where that loses little.
+  Precision runtime;               ///< What the model computes in.
+  Precision input_rounding;        ///< What the region's members are rounded to first.
   /// The region, if it is more than the box in layer 0.
   const Region* region = nullptr;
   std::vector<LayerBounds<T>> layers;

@@ -50,6 +50,40 @@ Index relax_relus(const Elementwise& relu, const LayerBounds<T>& from, LayerBoun
   return count;
 }
 
+/// Calls `visit` for each neuron of a layer, on all threads.
+void for_each_neuron(Index size, const auto& visit) {
+  constexpr Index piece = 64;
+  parallel_for((size + piece - 1) / piece, [&](std::size_t task) {
+    const auto first = static_cast<Index>(task * piece);
+    for (Index i = first; i < std::min(size, first + piece); ++i) visit(i);
+  });
+}
+
+/// Gives a layer of curves parallel lines, which halve the work of every later row, if they leave hardly more room.
+/// On narrow bounds they do: a tangent at the middle is then nearly parallel to the chord.
+template <class T>
+void follow_chords(const Elementwise& elementwise, Bounds<T>& bounds, LayerId id) {
+  constexpr double most_room = 1.04;
+  std::vector<Lines<T>>& lines = bounds.layers[id].lines;
+  const LayerBounds<T>& from = bounds.layers[elementwise.source];
+  std::vector<Lines<T>> parallel = lines;
+  for_each_neuron(static_cast<Index>(lines.size()), [&](Index i) {
+    if (lines[i].slope_lower == lines[i].slope_upper) return;
+    spend(2000);
+    parallel[i] =
+        pack_lines<T>(elementwise.function(i).relax_along_chord(from.at(i), bounds.runtime), from.at(i).magnitude());
+  });
+  const auto room = [&](const std::vector<Lines<T>>& all) {
+    double sum = 0;
+    for (Index i = 0; i < all.size(); ++i) {
+      sum += ((all[i].slope_upper - all[i].slope_lower) * from.at(i).middle()) +
+             (all[i].offset_upper - all[i].offset_lower);
+    }
+    return sum;
+  };
+  if (room(parallel) <= most_room * room(lines)) lines = std::move(parallel);
+}
+
 /// Σ parts[j] over every j but one, for each one left out.
 Box sums_of_others(const Box& parts) {
   Box sums(parts.size());
@@ -103,24 +137,24 @@ bool apply_rule(const Elementwise& elementwise, Bounds<T>& bounds, LayerId id) {
     spend(Ticks{60} * relax_relus(elementwise, from, layer, bounds));
     return true;
   }
-  constexpr Index piece = 64;
-  const auto size = static_cast<Index>(layer.lower.size());
-  parallel_for((size + piece - 1) / piece, [&](std::size_t task) {
-    const auto first = static_cast<Index>(task * piece);
-    for (Index i = first; i < std::min(size, first + piece); ++i) {
-      const Activation& function = elementwise.function(i);
-      const Interval input = from.at(i);
-      spend(function.is_piecewise_linear() ? 300 : 2000);
-      if (!set_bounds(layer, i, function.image(input, bounds.runtime), bounds.runtime)) {
-        layer.upper[i] = std::numeric_limits<T>::infinity();
-      } else if (is_flat(function, input, layer.at(i))) {
-        layer.lines[i] = {
-            .slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
-      } else {
-        layer.lines[i] = pack_lines<T>(relax(function, input, bounds), input.magnitude());
-      }
+  for_each_neuron(static_cast<Index>(layer.lower.size()), [&](Index i) {
+    const Activation& function = elementwise.function(i);
+    const Interval input = from.at(i);
+    spend(function.is_piecewise_linear() ? 300 : 2000);
+    if (!set_bounds(layer, i, function.image(input, bounds.runtime), bounds.runtime)) {
+      layer.upper[i] = std::numeric_limits<T>::infinity();
+    } else if (is_flat(function, input, layer.at(i))) {
+      layer.lines[i] = {
+          .slope_lower = 0, .slope_upper = 0, .offset_lower = layer.lower[i], .offset_upper = layer.upper[i]};
+    } else {
+      layer.lines[i] = pack_lines<T>(relax(function, input, bounds), input.magnitude());
     }
   });
+  const bool is_bounded = std::ranges::all_of(layer.upper, [](T upper) { return std::isfinite(upper); });
+  if (bounds.may_follow_chords && bounds.layers[id - 1].is_parallel && is_bounded &&
+      std::ranges::none_of(elementwise.functions, &Activation::is_piecewise_linear)) {
+    follow_chords(elementwise, bounds, id);
+  }
   return true;
 }
 

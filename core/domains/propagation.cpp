@@ -22,6 +22,7 @@ Propagation<T>::Propagation(Bounds<T> setting) : bounds_(std::move(setting)), de
   std::size_t neurons = 0;
   for (const Node<T>* node : bounds_.graph) neurons += node->keeps_box ? 0 : node->size();
   is_small_ = neurons <= small_network_neurons;
+  bounds_.may_follow_chords = bounds_.domain == Domain::deeppoly && !is_small_;
 }
 
 template <class T>
@@ -81,6 +82,10 @@ void Propagation<T>::queue_open_neurons() {
   // A second round of rows pays only if the first fills its panels.
   const bool may_defer = open_.size() > Lanes<T>::count;
   for (const Index neuron : open_) {
+    if (goes_both_ways()) {
+      rows_.push_back({.layer = layer_, .neuron = neuron});
+      continue;
+    }
     if (may_defer && is_open.leans_dead(neuron)) {
       deferred_.push_back(neuron);
     } else {
@@ -111,8 +116,8 @@ void Propagation<T>::queue_final_rows() {
   const Index count = bounds_.graph[outputs]->size();
   if (demand(outputs) == Demand::all || count > most_refined_outputs) return;
   for (Index neuron = 0; neuron < count; ++neuron) {
-    for (const bool is_upper : {false, true})
-      rows_.push_back({.layer = outputs, .neuron = neuron, .is_upper = is_upper});
+    rows_.push_back({.layer = outputs, .neuron = neuron, .is_upper = false});
+    if (!goes_both_ways()) rows_.push_back({.layer = outputs, .neuron = neuron, .is_upper = true});
   }
 }
 
@@ -137,7 +142,7 @@ void Propagation<T>::run_rows() {
 template <class T>
 void Propagation<T>::run_panel(std::span<const Row> rows, std::span<Interval> found) const {
   auto& substitution = scratch<Substitution<T>>();
-  substitution.start(bounds_);
+  goes_both_ways() ? substitution.start_both_ways(bounds_) : substitution.start(bounds_);
   for (std::size_t lane = 0; lane < rows.size(); ++lane) {
     substitution.seed(rows[lane].layer, rows[lane].neuron, lane, rows[lane].is_upper ? -1 : 1);
     found[lane] = bounds_.layers[rows[lane].layer].at(rows[lane].neuron);
@@ -153,6 +158,12 @@ void Propagation<T>::run_panel(std::span<const Row> rows, std::span<Interval> fo
       if (lane > 0 && rows[lane - 1].neuron == rows[lane].neuron && rows[lane - 1].layer == rows[lane].layer) {
         found[lane - 1] = found[lane] = intersect(found[lane - 1], found[lane]);
       }
+    }
+    if (!goes_both_ways()) return;
+    const PerLane<T> negated = substitution.concretise_negation();
+    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+      gains[lane] = std::max(gains[lane], negated[lane] + found[lane].upper);
+      found[lane].upper = std::min(found[lane].upper, -negated[lane]);
     }
   };
   const Demand wanted = demand(layer_);

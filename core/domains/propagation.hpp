@@ -56,6 +56,8 @@ class Propagation {
   [[nodiscard]] Snapshot<T> snapshot() const;
 
  private:
+  /// Whether one row gives both of a neuron's bounds. It is then queued as its lower row.
+  [[nodiscard]] bool goes_both_ways() const { return bounds_.layers[layer_].is_parallel; }
   void enter_next_layer();
   void queue_open_neurons();
   void queue_deferred();

@@ -28,6 +28,18 @@ void drop_constant_neurons(const Lines<T>* lines, Panel<T>& panel) {
   panel.size = kept;
 }
 
+template <class T>
+constexpr T sign_of_way(std::size_t way) {
+  return way == 0 ? 1 : -1;
+}
+
+/// Adds term(neuron, coefficient) for each neuron of `in`, with the coefficients negated in the second way.
+template <class T>
+void add_terms(LaneSum<T>& sum, std::size_t way, const Panel<T>& in, const auto& term) {
+  sum.add(in.size, [&term, sign = sign_of_way<T>(way), neurons = in.neurons.data(),
+                    values = in.values.data()](std::size_t k) { return term(neurons[k], values[k] * sign); });
+}
+
 }  // namespace
 
 template <class T>
@@ -38,7 +50,14 @@ void Substitution<T>::start(const Bounds<T>& bounds, const Tuning<T>* tuning) {
   for (LayerId id = 0; id < bounds.graph.size(); ++id) panels_[id].reset(bounds.graph[id]->size());
   front_ = 0;
   pending_ = 0;
-  offset_ = {};
+  offsets_ = {};
+  ways_ = 1;
+}
+
+template <class T>
+void Substitution<T>::start_both_ways(const Bounds<T>& bounds) {
+  start(bounds);
+  ways_ = 2;
 }
 
 template <class T>
@@ -73,13 +92,15 @@ void Substitution<T>::close(LayerId source, const Panel<T>& contribution) {
   if (contribution.size > 0 && (in_place || panel.size == 0)) ++pending_;
   // A new coefficient loses at most half the least subnormal per product, and is multiplied by its
   // neuron. `tiny` covers 2^24 products; a longer sum has no finite γ anyway.
-  offset_.charge(Precision::of<T>().tiny * layer.mass);
+  for (LaneSum<T>& offset : offsets_) offset.charge(Precision::of<T>().tiny * layer.mass);
   if (in_place) return;
   merged_.clear();
   merge(contribution, panel, Slots<T>(slots_, panel, layer.scale.size()),
         [&](Index k, Lanes<T> sum) { merged_.push_back(abs(sum) * layer.scale[contribution.neurons[k]]); });
   const T rounding = -2 * Precision::of<T>().unit;
-  offset_.add(merged_.size(), [&](std::size_t k) { return merged_[k] * rounding; });
+  for (std::size_t way = 0; way < ways_; ++way) {
+    offsets_[way].add(merged_.size(), [&](std::size_t k) { return merged_[k] * rounding; });
+  }
   spend(Ticks{8} * contribution.size);
 }
 
@@ -101,10 +122,11 @@ void Substitution<T>::replace(const Affine& /*affine*/) {
   const T* const bias = node.bias.data();
   const T* const noise = bounds_->layers[front_].noise.data();
   const T* const scale = bounds_->layers[front_].scale.data();
-  offset_.add(in.size, [=, neurons = in.neurons.data(), values = in.values.data()](std::size_t k) {
-    const Index i = neurons[k];
-    return (values[k] * bias[i]) - (abs(values[k]) * (noise[i] + (relative * scale[i])));
-  });
+  for (std::size_t way = 0; way < ways_; ++way) {
+    add_terms(offsets_[way], way, in, [=](Index i, Lanes<T> value) {
+      return (value * bias[i]) - (abs(value) * (noise[i] + (relative * scale[i])));
+    });
+  }
 }
 
 template <class T>
@@ -122,11 +144,12 @@ void Substitution<T>::replace(const Elementwise& elementwise) {
   };
   const Index* const bends = tuning_ == nullptr ? nullptr : tuning_->bends->of_layer(front_);
   if (bends == nullptr) {
-    offset_.add(in.size, [&](std::size_t k) { return through(k, lines[neurons[k]]); });
+    offsets_[0].add(in.size, [&](std::size_t k) { return through(k, lines[neurons[k]]); });
+    add_offsets(1);
     if (!elementwise.is_relu()) drop_constant_neurons(lines, out);
   } else {
     cuts_.clear();
-    offset_.add(in.size, [&](std::size_t k) {
+    offsets_[0].add(in.size, [&](std::size_t k) {
       const Index bend = bends[neurons[k]];
       if (bend == Bends<T>::none) return through(k, lines[neurons[k]]);
       const Index cut = tuning_->dials[bend].cut;
@@ -143,12 +166,12 @@ void Substitution<T>::replace(const Elementwise& elementwise) {
 template <class T>
 void Substitution<T>::add_multipliers(LayerId source, Panel<T>& out) {
   if (cuts_.empty()) return;
-  offset_.add(cuts_.size(), [&](std::size_t k) {
+  offsets_[0].add(cuts_.size(), [&](std::size_t k) {
     const Cut<T>& cut = *cuts_[k].second;
     return times_by_sign(Lanes<T>(T{0}) - cut.multiplier.value, cut.lower, cut.upper);
   });
   const T rounding = -2 * Precision::of<T>().unit;
-  offset_.add(cuts_.size(), [&](std::size_t k) {
+  offsets_[0].add(cuts_.size(), [&](std::size_t k) {
     const auto [slot, cut] = cuts_[k];
     out.values[slot] += cut->multiplier.value;
     return abs(out.values[slot]) * bounds_->layers[source].scale[out.neurons[slot]] * rounding;
@@ -156,12 +179,13 @@ void Substitution<T>::add_multipliers(LayerId source, Panel<T>& out) {
 }
 
 template <class T>
-void Substitution<T>::add_offsets() {
-  const Panel<T>& in = panels_[front_];
-  const std::vector<Lines<T>>& lines = bounds_->layers[front_].lines;
-  offset_.add(in.size, [&](std::size_t k) {
-    return times_by_sign<T>(in.values[k], lines[in.neurons[k]].offset_lower, lines[in.neurons[k]].offset_upper);
-  });
+void Substitution<T>::add_offsets(std::size_t first_way) {
+  for (std::size_t way = first_way; way < ways_; ++way) {
+    add_terms(offsets_[way], way, panels_[front_],
+              [lines = bounds_->layers[front_].lines.data()](Index i, Lanes<T> value) {
+                return times_by_sign<T>(value, lines[i].offset_lower, lines[i].offset_upper);
+              });
+  }
 }
 
 template <class T>
@@ -207,29 +231,28 @@ void Substitution<T>::step() {
 }
 
 template <class T>
-PerLane<T> Substitution<T>::concretise() {
-  LaneSum<T> sum = offset_;
+PerLane<T> Substitution<T>::concretise(std::size_t way) {
+  LaneSum<T> sum = offsets_[way];
   for (LayerId id = is_gathered() ? front_ : 0; id <= front_; ++id) {
     const Panel<T>& in = panels_[id];
     if (in.size == 0) continue;
-    sum.add(in.size, [neurons = in.neurons.data(), values = in.values.data(), lower = bounds_->layers[id].lower.data(),
-                      upper = bounds_->layers[id].upper.data()](std::size_t k) {
-      return min(values[k] * lower[neurons[k]], values[k] * upper[neurons[k]]);
-    });
+    add_terms(sum, way, in,
+              [lower = bounds_->layers[id].lower.data(), upper = bounds_->layers[id].upper.data()](
+                  Index i, Lanes<T> value) { return min(value * lower[i], value * upper[i]); });
   }
   PerLane<T> bound = sum.lower();
   if (front_ == 0 && bounds_->region != nullptr) {
-    const PerLane<T> in_region = concretise_region();
+    const PerLane<T> in_region = concretise_region(way);
     for (std::size_t lane = 0; lane < bound.size(); ++lane) bound[lane] = std::max(bound[lane], in_region[lane]);
   }
   return bound;
 }
 
 template <class T>
-PerLane<T> Substitution<T>::concretise_region() {
+PerLane<T> Substitution<T>::concretise_region(std::size_t way) {
   const Panel<T>& in = panels_[0];
   const std::vector<T>& scale = bounds_->layers[0].scale;
-  LaneSum<T> sum = offset_;
+  LaneSum<T> sum = offsets_[way];
   // The region knows its real members; the model sees them rounded.
   const auto unit = static_cast<T>(bounds_->input_rounding.unit);
   const auto tiny = static_cast<T>(2 * bounds_->input_rounding.tiny);
@@ -240,7 +263,7 @@ PerLane<T> Substitution<T>::concretise_region() {
   region_minimiser_.assign(where_.size(), {});
   for (std::size_t lane = 0; lane < bound.size(); ++lane) {
     if (bound[lane] == -infinity) continue;
-    for (Index k = 0; k < in.size; ++k) coefficients_[k] = in.values[k][lane];
+    for (Index k = 0; k < in.size; ++k) coefficients_[k] = sign_of_way<T>(way) * in.values[k][lane];
     const double lowest =
         bounds_->region->lowest({.inputs = {in.neurons.data(), in.size}, .coefficients = coefficients_}, where_);
     bound[lane] = std::abs(lowest) < infinity ? add_down(bound[lane], lowest) : -infinity;

@@ -18,6 +18,8 @@ class Substitution {
  public:
   /// `tuning`, if given, overrides the activations' lines. Both must outlive the substitution.
   void start(const Bounds<T>& bounds, const Tuning<T>* tuning = nullptr);
+  /// The same, and also bounds each expression from above. All seeds must be in layers that are `is_parallel`.
+  void start_both_ways(const Bounds<T>& bounds);
   /// Sets one coefficient of one lane's expression.
   void seed(LayerId id, Index neuron, std::size_t lane, T coefficient);
   /// Sets a neuron's coefficient in every lane. It must not have been seeded before.
@@ -32,9 +34,11 @@ class Substitution {
   }
   void step();
 
-  [[nodiscard]] PerLane<T> offset() const { return offset_.lower(); }
+  [[nodiscard]] PerLane<T> offset() const { return offsets_[0].lower(); }
   /// A lower bound on each expression, from the concrete bounds of the layers that it now names.
-  [[nodiscard]] PerLane<T> concretise();
+  [[nodiscard]] PerLane<T> concretise() { return concretise(0); }
+  /// The same for each expression's negation, after `start_both_ways`.
+  [[nodiscard]] PerLane<T> concretise_negation() { return concretise(1); }
   /// Beyond the front, these are the coefficients that each layer had when it was replaced.
   [[nodiscard]] const Panel<T>& panel(LayerId id) const { return panels_[id]; }
   /// Where on the front layer the last `concretise` found the bound, in its panel's order.
@@ -48,16 +52,19 @@ class Substitution {
   void replace(const Elementwise& elementwise);
   void replace(const Product& product);
   void replace(const Maximum& maximum);
-  void add_offsets();
+  void add_offsets(std::size_t first_way = 0);
   void add_multipliers(LayerId source, Panel<T>& out);
-  PerLane<T> concretise_region();
+  PerLane<T> concretise(std::size_t way);
+  PerLane<T> concretise_region(std::size_t way);
 
   const Bounds<T>* bounds_ = nullptr;
   const Tuning<T>* tuning_ = nullptr;
   std::vector<Panel<T>> panels_;
   LayerId front_ = 0;
   Index pending_ = 0;  ///< How many layers up to the front have coefficients.
-  LaneSum<T> offset_;
+  /// The expressions', and their negations' if there are two ways. A negation's coefficients are minus the panels'.
+  std::array<LaneSum<T>, 2> offsets_;
+  std::size_t ways_ = 1;
 
   PanelProduct<T> product_;
   Panel<T> contribution_;

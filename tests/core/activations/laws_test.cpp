@@ -66,7 +66,8 @@ std::vector<double> points_in(const Activation& f, Interval input, Random& rando
 }
 
 std::vector<Relaxation> relaxations_of(const Activation& f, Interval input, Precision runtime) {
-  std::vector<Relaxation> all{f.relax(input, runtime), f.relax_parallel(input, runtime)};
+  std::vector<Relaxation> all{f.relax(input, runtime), f.relax_parallel(input, runtime),
+                              f.relax_along_chord(input, runtime)};
   for (const double position : {0.0, 0.25, 1.0}) all.push_back(f.relax_at(input, position, runtime));
   return all;
 }

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "domains/propagation.hpp"
+#include "domains/substitution.hpp"
 #include "network/flow.hpp"
 #include "support/networks.hpp"
 #include "support/runtime.hpp"
@@ -90,6 +92,49 @@ TEST_CASE("saturated sigmoids, which get no rows, are still enclosed") {
     }
   }
   CHECK(flat > 100);
+}
+
+TEST_CASE("curves on narrow bounds get parallel lines, which still enclose every execution") {
+  for (const auto kind : {Activation::Kind::tanh, Activation::Kind::sigmoid, Activation::Kind::gelu}) {
+    Random random(2);
+    Sketch sketch(10);
+    for (int depth = 0; depth < 3; ++depth) sketch.random_dense(40, random).apply({kind});
+    const auto model = sketch.random_dense(1, random).model();
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+      const Box box = random_box(10, seed);
+      const Report report = analyse(model, box_query(box, at_most(0)), {.method = Method::deeppoly, .detail = true});
+      const bool is_parallel = std::ranges::all_of(report.layers[4].relaxations,
+                                                   [](auto lines) { return lines.lower.slope == lines.upper.slope; });
+      if (box[0].width() < 0.03) CHECK(is_parallel);
+      if (box[0].width() > 1) CHECK(!is_parallel);
+      for (const Runtime& runtime : runtimes) {
+        CHECK(count_escapes(report, runtime.run(model->network(), random_member(box, random, true))) == 0);
+      }
+    }
+  }
+}
+
+TEST_CASE("a row that goes both ways gives the very bits of two rows") {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    const auto model = random_graph(seed).model();
+    Propagation<float> pass(
+        {.graph = model->graph<float>(), .domain = Domain::zonotope, .runtime = Precision::of<float>()});
+    pass.start(random_box(model->network().input_size(), seed));
+    pass.run();
+    REQUIRE(!pass.has_failed());
+    REQUIRE(pass.bounds().layers.back().is_parallel);
+    const auto finished = [&](Substitution<float>& rows, float sign) -> Substitution<float>& {
+      rows.seed(model->network().output, 0, sign);
+      while (!rows.is_done()) rows.step();
+      return rows;
+    };
+    Substitution<float> both;
+    Substitution<float> negated;
+    both.start_both_ways(pass.bounds());
+    negated.start(pass.bounds());
+    CHECK(finished(both, 1).concretise_negation()[0] == finished(negated, -1).concretise()[0]);
+  }
 }
 
 TEST_CASE("no search proves a margin above a value that the network takes") {
