@@ -80,10 +80,31 @@ void BallRegion::descend(Point& point, std::span<const double> gradient, double 
   point = nearest(target);
 }
 
-PixelRegion::PixelRegion(const LocalInput& input, RegionPtr enclosure, PixelNoise noise)
+PixelRegion::PixelRegion(const LocalInput& input, RegionPtr enclosure, PixelNoise noise, std::vector<Index> candidates,
+                         Narrow narrow)
     : BudgetRegion(input, std::move(enclosure), NoiseBudget::Kind::pixels, noise.pixels),
       picture_(input.picture.value_or(Picture{})),
-      pixels_(std::min(noise.pixels, picture_.pixels())) {}
+      pixels_(std::min(noise.pixels, picture_.pixels())),
+      candidates_(std::move(candidates)),
+      narrow_(std::move(narrow)) {}
+
+/// Of k + 1 runs of the candidates, any k pixels miss one, so each part leaves out a run.
+std::vector<RegionPtr> PixelRegion::split() const {
+  // Beyond this, parts shrink too slowly for their number.
+  constexpr Index most_pixels = 3;
+  if (pixels_ > most_pixels || candidates_.size() <= pixels_) return {};
+  const auto run_start = [this](std::size_t run) {
+    return static_cast<std::ptrdiff_t>(run * candidates_.size() / (pixels_ + 1));
+  };
+  std::vector<RegionPtr> parts;
+  for (std::size_t run = 0; run <= pixels_; ++run) {
+    std::vector<Index> others = candidates_;
+    others.erase(others.begin() + run_start(run), others.begin() + run_start(run + 1));
+    spend(100 * box().size());
+    parts.push_back(narrow_(std::move(others)));
+  }
+  return parts;
+}
 
 Point PixelRegion::sample(Random& random) const {
   std::vector<double> target = budget().origin();

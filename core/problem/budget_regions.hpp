@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "problem/noise_budget.hpp"
@@ -48,11 +49,16 @@ class BallRegion final : public BudgetRegion {
   double spare_;
 };
 
-/// The picture with up to some pixels in any colour. `enclosure` holds every picture.
+/// The picture with up to some of its `candidates` in any colour. `enclosure` has all of them so.
 class PixelRegion final : public BudgetRegion {
  public:
-  PixelRegion(const LocalInput& input, RegionPtr enclosure, PixelNoise noise);
+  /// Makes the region of the same noise on fewer candidates.
+  using Narrow = std::function<RegionPtr(std::vector<Index> candidates)>;
 
+  PixelRegion(const LocalInput& input, RegionPtr enclosure, PixelNoise noise, std::vector<Index> candidates,
+              Narrow narrow);
+
+  [[nodiscard]] std::vector<RegionPtr> split() const override;
   [[nodiscard]] Point sample(Random& random) const override;
   [[nodiscard]] Point nearest(std::span<const double> input) const override;
   void descend(Point& point, std::span<const double> gradient, double step) const override;
@@ -60,6 +66,8 @@ class PixelRegion final : public BudgetRegion {
  private:
   Picture picture_;
   Index pixels_;
+  std::vector<Index> candidates_;
+  Narrow narrow_;
 };
 
 }  // namespace polycert

@@ -1,6 +1,8 @@
 #include "problem/local_region.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "numeric/input_error.hpp"
@@ -105,11 +107,23 @@ std::vector<RegionPtr> noise_regions(const LocalInput& input, const BallNoise& n
   return {noise.eps == 0 ? enclosure : std::make_shared<BallRegion>(input, enclosure, noise)};
 }
 
+RegionPtr pixel_region(const std::shared_ptr<const LocalInput>& input, PixelNoise noise,
+                       std::vector<Index> candidates) {
+  const Picture picture = input->picture.value_or(Picture{});
+  BoxBuilder box = linf_box(*input, {});
+  for (const Index pixel : candidates) {
+    for (Index c = 0; c < picture.channels; ++c) box.set_free(picture.index(pixel, c));
+  }
+  if (candidates.size() <= noise.pixels) return box.build();
+  return std::make_shared<PixelRegion>(*input, box.build(), noise, std::move(candidates),
+                                       std::bind_front(pixel_region, input, noise));
+}
+
 std::vector<RegionPtr> noise_regions(const LocalInput& input, const PixelNoise& noise) {
   if (noise.pixels == 0) return noise_regions(input, LinfNoise{});
-  BoxBuilder box(input);
-  for (std::size_t i = 0; i < input.values.size(); ++i) box.set_free(i);
-  return {std::make_shared<PixelRegion>(input, box.build(), noise)};
+  std::vector<Index> all(input.picture.value_or(Picture{}).pixels());
+  std::iota(all.begin(), all.end(), 0);
+  return {pixel_region(std::make_shared<LocalInput>(input), noise, std::move(all))};
 }
 
 }  // namespace

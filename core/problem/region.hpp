@@ -65,8 +65,8 @@ class Region {
   virtual void descend(Point& point, std::span<const double> gradient, double step) const = 0;
 
   [[nodiscard]] virtual std::vector<Parameter> parameters() const { return {}; }
-  /// Regions with narrower parameter ranges that together cover this one. None if narrowing them
-  /// further would not tighten `box` or `lowest` noticeably.
+  /// Regions with narrower parameter ranges, or fewer pixels to choose from, that together cover this one. None if
+  /// narrowing them further would not tighten `box` or `lowest` noticeably.
   [[nodiscard]] virtual std::vector<RegionPtr> split() const { return {}; }
 };
 

@@ -112,7 +112,9 @@ void Agenda<T>::file(std::unique_ptr<Part<T>> part) {
   closed_.offer(standing.witness);
   auto children = part->take_children();
   if (!children.empty() && (!closed_.witness || part->is_worth_mapping())) {
-    std::ranges::move(children, std::back_inserter(queues_[0]));
+    // A parameter's range is settled evenly, for its map. Other parts are many, so they go depth first.
+    const auto place = part->task().region->parameters().empty() ? queues_[0].begin() : queues_[0].end();
+    queues_[0].insert(place, std::make_move_iterator(children.begin()), std::make_move_iterator(children.end()));
     return;
   }
   closed_.margin = std::min(closed_.margin, standing.margin);

@@ -12,6 +12,13 @@ Part<T>::Part(Task<T> task, Place place, double margin)
 template <class T>
 void Part<T>::step() {
   spend(500);
+  const Ticks before = ticks_spent();
+  take_step();
+  ticks_ += ticks_spent() - before;
+}
+
+template <class T>
+void Part<T>::take_step() {
   switch (stage_) {
     case Stage::bounding:
       return optimiser_ ? step_optimiser() : step_pass();
@@ -119,7 +126,7 @@ void Part<T>::leave_bounding() {
 template <class T>
 bool Part<T>::is_worth_mapping() const {
   constexpr double finest_share = 1.0 / 64;
-  return task_.request->options.maps_parameters && place_.share > finest_share;
+  return task_.request->options.maps_parameters && place_.share > finest_share && !task_.region->parameters().empty();
 }
 
 template <class T>
@@ -144,7 +151,14 @@ void Part<T>::step_attack() {
   if (!found && attack_->rounds_done() < attack_->rounds_per_sweep()) return;
   standing_.offer(found);
   attack_.reset();
-  const bool is_divided = (standing_.witness ? is_worth_mapping() : place_.is_whole_case) && divide();
+  const bool may_divide = standing_.witness ? is_worth_mapping() : place_.is_whole_case;
+  if (may_divide && task_.region->parameters().empty()) {
+    // Halving a choice of pixels always pays. More parts may not, so the search first gets a spell without them.
+    constexpr Ticks spell_per_part = 1'000'000'000;
+    const std::size_t parts = task_.region->split().size();
+    if (parts > 2) divides_at_ = (parts - 2) * spell_per_part;
+  }
+  const bool is_divided = may_divide && !divides_at_ && divide();
   stage_ = standing_.witness || is_divided ? Stage::done : Stage::searching;
 }
 
@@ -157,7 +171,9 @@ void Part<T>::step_search() {
   standing_.margin = std::max(standing_.margin, margin);
   ++standing_.subproblems;
   if (standing_.gave_up != Reason::none && is_broken_by_rounding_) standing_.gave_up = Reason::rounding;
-  if (standing_.is_final()) stage_ = Stage::done;
+  const bool is_open = !standing_.witness && standing_.margin <= 0;
+  const bool is_divided = is_open && divides_at_ && (standing_.is_final() || ticks_ > *divides_at_) && divide();
+  if (is_divided || standing_.is_final()) stage_ = Stage::done;
 }
 
 template <class T>

@@ -43,6 +43,7 @@ class Part {
   [[nodiscard]] bool is_worth_mapping() const;
 
  private:
+  void take_step();
   void step_pass();
   void step_optimiser();
   void step_attack();
@@ -57,6 +58,8 @@ class Part {
   Place place_;
   Stage stage_ = Stage::bounding;
   Standing standing_;
+  Ticks ticks_ = 0;
+  std::optional<Ticks> divides_at_;
   Knowledge<T> known_;
   Box outputs_;
   bool is_broken_by_rounding_ = false;

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <bit>
 #include <memory>
+#include <set>
 
 #include "problem/properties.hpp"
 #include "problem/region_cases.hpp"
@@ -126,6 +128,37 @@ TEST_CASE("the radius search brackets the true radius of each kind of noise to a
     CHECK(search.report().verdict == Verdict::certified);
     CHECK(search.report().counterexample.value().output[0] <= 0);
   }
+}
+
+TEST_CASE("the parts of a k-pixel region cover every choice of k pixels") {
+  for (const Index pixels : {1, 2, 3}) {
+    std::vector<RegionPtr> open{region_of(mid_grey(), {PixelNoise{pixels}})};
+    std::set<unsigned> choices;
+    while (!open.empty()) {
+      const RegionPtr region = open.back();
+      open.pop_back();
+      open.append_range(region->split());
+      unsigned free = 0;
+      for (Index i = 0; i < 16; ++i) free |= region->box()[i] == Interval{0, 1} ? 1U << i : 0;
+      if (region->is_box()) choices.insert(free);
+    }
+    CHECK(choices.size() == std::array{16, 120, 560}.at(pixels - 1));
+    CHECK(std::ranges::all_of(choices, [&](unsigned free) { return std::cmp_equal(std::popcount(free), pixels); }));
+  }
+}
+
+TEST_CASE("one pixel is decided where bounds over all of them at once are far too loose") {
+  // The output is a threshold less the sum of all pixels' changes, of which one may be a half.
+  Dense changes;
+  for (Index i = 0; i < 200; ++i) {
+    changes.rows.emplace_back(100).at(i / 2) = i % 2 == 0 ? 1 : -1;
+    changes.bias.push_back(i % 2 == 0 ? -0.5 : 0.5);
+  }
+  const LocalInput input{std::vector(100, 0.5), Picture{.width = 10, .height = 10}};
+  const auto below = [&](double threshold) { return model_of({changes, {{std::vector(200, -1.0)}, {threshold}}}); };
+  CHECK(analyse(below(0.51), input, {PixelNoise{1}}, {.method = Method::optimized}).verdict == Verdict::unknown);
+  CHECK(analyse(below(0.51), input, {PixelNoise{1}}).verdict == Verdict::certified);
+  CHECK(analyse(below(0.49), input, {PixelNoise{1}}).verdict == Verdict::falsified);
 }
 
 TEST_CASE("a radius in pixels is a whole number") {
