@@ -1,25 +1,10 @@
 #include "formats/onnx/operator_table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
-
-#include "formats/onnx/limits.hpp"
 
 namespace polycert::onnx {
 namespace {
-
-auto families() {
-  return std::array{matrix_operators(),     convolution_operators(), normalisation_operators(), activation_operators(),
-                    arithmetic_operators(), reduction_operators(),   layout_operators(),        indexing_operators(),
-                    resize_operators(),     constant_operators(),    scikit_learn_operators()};
-}
-
-std::vector<std::string_view> attributes_of(const Operator& row) {
-  std::vector<std::string_view> names;
-  for (const auto name : std::views::split(row.attributes, ' ')) names.emplace_back(name);
-  return names;
-}
 
 void check_signature(const Operator& row, const NodeProto& node) {
   if (node.inputs.size() > row.most_inputs) refuse("has ", node.inputs.size(), " inputs but takes ", row.most_inputs);
@@ -29,20 +14,23 @@ void check_signature(const Operator& row, const NodeProto& node) {
   }
 }
 
-std::string family_table(const Family& family) {
-  std::string table = sentence("\n## ", family.title, "\n\n| Operator | Attributes | Notes |\n|---|---|---|\n");
-  for (const Operator& row : family.operators) {
-    std::string attributes;
-    for (const auto name : attributes_of(row)) attributes += sentence(attributes.empty() ? "`" : ", `", name, "`");
-    table += sentence("| `", row.name, "` | ", attributes, " | ", row.notes, " |\n");
-  }
-  return table;
-}
-
 }  // namespace
 
+std::vector<Family> families() {
+  return {matrix_operators(),     convolution_operators(), normalisation_operators(), activation_operators(),
+          arithmetic_operators(), reduction_operators(),   layout_operators(),        indexing_operators(),
+          resize_operators(),     constant_operators(),    scikit_learn_operators()};
+}
+
+std::vector<std::string_view> attributes_of(const Operator& row) {
+  std::vector<std::string_view> names;
+  for (const auto name : std::views::split(row.attributes, ' ')) names.emplace_back(name);
+  return names;
+}
+
 const Operator& operator_for(const NodeProto& node) {
-  for (const Family& family : families()) {
+  static const std::vector<Family> all = families();
+  for (const Family& family : all) {
     const auto row = std::ranges::find(family.operators, node.type, &Operator::name);
     if (row == family.operators.end() || family.domain != node.domain) continue;
     check_signature(*row, node);
@@ -61,43 +49,4 @@ std::vector<std::string> polycert::onnx_operator_names() {
   }
   std::ranges::sort(names);
   return names;
-}
-
-std::string polycert::onnx_operator_manual() {
-  using namespace onnx;
-  std::string page = sentence(
-      R"(# ONNX operators
-
-<!-- Generated from the table in core/formats/onnx. POLYCERT_UPDATE_DOCS=1 npm run test:sanitized rewrites it. -->
-
-polycert reads any acyclic graph of the operators below, in opsets )",
-      limits::oldest_opset, " to ", limits::newest_opset, R"(, with float32 or float64 tensors.
-Every method supports all of them. `polycert inspect MODEL.onnx` shows the layers that a model becomes, or
-lists every node that is refused.
-
-- A symbolic first dimension is a batch of 1. Any other symbolic dimension is refused.
-- Several inputs or outputs are laid end to end, in the model's order. Initializers listed as inputs are constants.
-- Weights may be kept in other files inside the model's folder.
-- Nodes that do not reach an output are ignored. So is a label that `ArgMax` or `Binarizer` takes from the only other output.
-- A "constant" is any tensor that does not depend on the input's values. Constants are folded at load, each with a
-  radius that covers a runtime's rounding. A comparison or a cast that such rounding could change is refused.
-- The rare attribute combinations on which onnxruntime departs from the specification, such as `auto_pad` on a
-  dilated pool, are refused.
-- Other domains, attributes that are not listed, loops, 16-bit floats, quantisation and training mode are refused. So are
-  a model's own functions, which `onnx.inliner` can remove.
-
-## Limits
-
-| What | Limit |
-|---|---|
-| The model and its weight files | )",
-      limits::file_bytes >> 20U, " MiB |\n| Nodes, names and attribute values | ", limits::entries,
-      " |\n| Dimensions of a tensor | ", limits::rank, " |\n| Nesting of `If` | ", limits::nesting,
-      " |\n| Elements of a stored tensor | ", limits::stored_elements,
-      " |\n| Elements of an input or a computed tensor | ", limits::computed_elements,
-      ", or as many as the constant that it is made from |\n| Elements of one mean | ", limits::averaged,
-      " |\n| Elements and connections made while reading | ", limits::expansion, ", plus ", limits::expansion_per_byte,
-      " per byte of file |\n");
-  for (const Family& family : families()) page += family_table(family);
-  return page;
 }

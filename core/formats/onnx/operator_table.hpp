@@ -41,6 +41,9 @@ Family resize_operators();
 Family constant_operators();
 Family scikit_learn_operators();
 
+std::vector<Family> families();
+std::vector<std::string_view> attributes_of(const Operator& row);
+
 /// The row for this node. Refuses an unknown operator or attribute.
 const Operator& operator_for(const NodeProto& node);
 

@@ -70,9 +70,6 @@ struct Graph {
 /// condition, the first branch's outputs and the second's.
 Graph parse_model(std::span<const std::byte> model);
 
-/// Refuses what a failed download leaves in a file's place. `subject` and `wanted` are for the message.
-void refuse_placeholder(std::string_view bytes, std::string_view subject, std::string_view wanted);
-
 /// The weight file's name, once it is known to stay inside the model's folder.
 std::string_view checked_location(const StoredTensor& tensor);
 Tensor decode(const StoredTensor& tensor, const WeightFiles& files);

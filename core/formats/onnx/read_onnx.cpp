@@ -8,6 +8,7 @@
 #include "formats/onnx/idioms.hpp"
 #include "formats/onnx/limits.hpp"
 #include "formats/onnx/operator_table.hpp"
+#include "formats/onnx/other_formats.hpp"
 #include "formats/onnx/schedule.hpp"
 #include "formats/onnx/simplify.hpp"
 #include "formats/onnx/views.hpp"

@@ -24,7 +24,4 @@ std::vector<std::string> weight_file_names(std::span<const std::byte> model);
 /// The supported operators, sorted.
 std::vector<std::string> onnx_operator_names();
 
-/// The supported operators and the limits, as a Markdown page.
-std::string onnx_operator_manual();
-
 }  // namespace polycert

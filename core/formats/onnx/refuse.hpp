@@ -6,17 +6,17 @@
 #include <vector>
 
 #include "numeric/input_error.hpp"
+#include "numeric/text.hpp"
 
 namespace polycert::onnx {
 
-inline std::string text(std::string_view words) { return std::string(words); }
-std::string text(std::integral auto number) { return std::to_string(number); }
+using polycert::to_text;
 
 template <std::integral T>
-std::string text(const std::vector<T>& numbers) {
+std::string to_text(const std::vector<T>& numbers) {
   constexpr std::size_t most = 16;
   std::string list;
-  for (std::size_t i = 0; i < numbers.size() && i < most; ++i) list += (i == 0 ? "" : ", ") + text(numbers[i]);
+  for (std::size_t i = 0; i < numbers.size() && i < most; ++i) list += (i == 0 ? "" : ", ") + to_text(numbers[i]);
   return "[" + list + (numbers.size() > most ? ", ...]" : "]");
 }
 
@@ -27,7 +27,7 @@ inline std::string quote(std::string_view name) { return '"' + printable(name) +
 template <class... Parts>
 std::string sentence(const Parts&... parts) {
   std::string whole;
-  ((whole += text(parts)), ...);
+  ((whole += to_text(parts)), ...);
   return whole;
 }
 

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -85,13 +84,6 @@ TEST_CASE("an ONNX file with a changed byte is refused or gives a network that r
     CHECK(refused > 0);
     CHECK(refused < 150);
   }
-}
-
-TEST_CASE("docs/operators.md is what the operator table generates") {
-  const std::string path = POLYCERT_FIXTURES "/../../docs/operators.md";
-
-  if (std::getenv("POLYCERT_UPDATE_DOCS") != nullptr) std::ofstream(path, std::ios::binary) << onnx_operator_manual();
-  CHECK(contents_of(path) == onnx_operator_manual());
 }
 
 }  // namespace
