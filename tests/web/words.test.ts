@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { writeCsv } from '../../wasm/inputs/write-csv.ts';
 import { findById, opening } from '../../web/gallery/catalogue.ts';
+import { asSentence } from '../../web/src/controls/format.ts';
 import { describeConstraint } from '../../web/src/property/words.ts';
 import { describeRanges } from '../../web/src/region/words.ts';
 
@@ -14,4 +16,14 @@ test('a box in words is never wider than the box that was proved', () => {
   expect(describeRanges({ ...findById('toy').problem, region })).toBe(
     'with x1 from 0.333334 to 0.666666 and x2 from −1 to 1',
   );
+});
+
+test('a message starts with a capital, unless it starts with a name', () => {
+  expect(asSentence('line 2, column 17: no such variable')).toBe('Line 2, column 17: no such variable');
+  expect(asSentence('digits.csv: is empty')).toBe('digits.csv: is empty');
+  expect(asSentence('x3 has no bounds')).toBe('x3 has no bounds');
+});
+
+test('a formula is escaped in CSV, also after spaces, and a negative number is not', () => {
+  expect(writeCsv([['=1', ' =1', '-x', -1e-7, '-2', null]])).toBe(`"'=1","' =1","'-x",-1e-7,-2,\r\n`);
 });

@@ -3,10 +3,10 @@ import { readCells } from '../../inputs/cells.ts';
 import type { InputFile } from '../../inputs/dataset.ts';
 import { naming, quote, readText } from '../../inputs/file.ts';
 import { parseNumber } from '../../inputs/numbers.ts';
+import { writeCsv } from '../../inputs/write-csv.ts';
 import { type Assignment, roundPoints, totalPoints } from '../assignment.ts';
 import { foldId, spellingsOf } from '../student.ts';
 import type { Row } from './grade.ts';
-import { writeCsv } from './reports.ts';
 
 export interface Gradebook {
   /** In Canvas's spelling and order, with where each is in the file. */

@@ -1,14 +1,9 @@
 /** Grades in the forms that spreadsheets and course platforms read. */
-import Papa from 'papaparse';
 import { InputError } from '../../api/errors.ts';
+import { writeCsv } from '../../inputs/write-csv.ts';
 import { type Assignment, totalPoints } from '../assignment.ts';
 import { shortly } from '../numbers.ts';
 import type { Row, Score } from './grade.ts';
-
-/** Text that a spreadsheet would run gets an apostrophe in front. A plain negative number is not such text. */
-export function writeCsv(rows: (string | number)[][]): string {
-  return `${Papa.unparse(rows, { escapeFormulae: /^(?!-\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@])/ })}\r\n`;
-}
 
 export function gradebookCsv(assignment: Assignment, rows: Row[]): string {
   const { tasks } = assignment;

@@ -5,6 +5,7 @@ import type { Model } from '../../../wasm/api/engine.ts';
 import type { LocalProblem } from '../../../wasm/api/problem.ts';
 import type { Bracket } from '../../../wasm/api/report.ts';
 import { Button } from '../controls/Button.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { formatBound, formatNumber } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 import type { Scale } from '../plots/Axes.tsx';
@@ -125,7 +126,7 @@ function Comparison({ network, problem }: { network: Model; problem: LocalProble
             </Button>
           )}
         </div>
-        {error && <p class="problem">{error.message}</p>}
+        <Failure error={error} />
         {radius.value && <RadiusInWords bracket={radius.value.bracket} {...{ network, problem, size }} />}
       </section>
     </div>

@@ -1,17 +1,13 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Picture } from '../../../wasm/api/problem.ts';
+import { placeOf } from '../../../wasm/inputs/channels.ts';
 
-/** Where a pixel's channel lies in the flat input. */
-export function valueIndex({ width, height, channels, layout }: Picture, pixel: number, channel: number): number {
-  return layout === 'channels-first' ? channel * width * height + pixel : pixel * channels + channel;
-}
-
-export function toImageData(values: ArrayLike<number>, picture: Picture): ImageData {
+function toImageData(values: ArrayLike<number>, picture: Picture): ImageData {
   const image = new ImageData(picture.width, picture.height);
   const [black, white] = picture.range;
   for (let pixel = 0; pixel < picture.width * picture.height; pixel++) {
     for (let colour = 0; colour < 3; colour++) {
-      const value = values[valueIndex(picture, pixel, picture.channels >= 3 ? colour : 0)] ?? black;
+      const value = values[placeOf(picture.layout, picture, pixel, picture.channels >= 3 ? colour : 0)] ?? black;
       image.data[4 * pixel + colour] = (255 * (value - black)) / (white - black);
     }
     image.data[4 * pixel + 3] = 255;

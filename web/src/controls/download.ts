@@ -9,8 +9,8 @@ export function download(name: string, content: string | Uint8Array | Blob, type
 
 export type Cell = string | number | null;
 
-/** The first row is the header. Text that a spreadsheet would run as a formula is escaped. */
+/** The first row is the header. */
 export async function downloadCsv(name: string, rows: Cell[][]) {
-  const { default: papa } = await import('papaparse');
-  download(name, `${papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`, 'text/csv');
+  const { writeCsv } = await import('../../../wasm/inputs/write-csv.ts');
+  download(name, writeCsv(rows), 'text/csv');
 }

@@ -45,3 +45,6 @@ export function shorten(text: string, length: number): string {
   const letters = [...text];
   return letters.length <= length ? text : `${letters.slice(0, length - 1).join('')}…`;
 }
+
+/** The engine's messages start in lower case. A name at the start, such as a file's, keeps its spelling. */
+export const asSentence = (message: string) => message.replace(/^[a-z](?=[a-z]*,? )/, (first) => first.toUpperCase());

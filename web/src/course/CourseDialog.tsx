@@ -6,6 +6,7 @@ import { download } from '../../../wasm/links/download.ts';
 import { examples } from '../../assignments/index.ts';
 import { Button } from '../controls/Button.tsx';
 import { Dialog } from '../controls/Dialog.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
 import { formatCount } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
@@ -44,11 +45,7 @@ export function CourseDialog({ onClose }: { onClose(): void }) {
           Grade a class
         </Button>
       </div>
-      {error && (
-        <p class="problem" role="alert">
-          {error}
-        </p>
-      )}
+      <Failure error={error} />
       {draft && (
         <ul class="course-list" aria-label="Your draft">
           <li>

@@ -9,6 +9,7 @@ import { type Domain, domains, seriesFor } from '../compare/domains.ts';
 import { SizePlot } from '../compare/SizePlot.tsx';
 import { Button } from '../controls/Button.tsx';
 import { Select } from '../controls/Choice.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
 import { formatCount, formatPercent, formatSeconds } from '../controls/format.ts';
 import { Lockable } from '../controls/Lockable.tsx';
@@ -111,7 +112,7 @@ function AtThisRegion(question: Question) {
         </div>
         <RunBar run={run} label="Certify the rows" total={count} />
       </div>
-      {run.error && <p class="problem">{run.error.message}</p>}
+      <Failure error={run.error} />
       <dl class="figures">
         {figures.map(([name, value], index) => (
           <div key={name}>
@@ -172,7 +173,7 @@ function AgainstSize(question: Question) {
         </div>
         <RunBar run={run} label="Compare the domains" total={sizes.length * domains.length} />
       </div>
-      {run.error && <p class="problem">{run.error.message}</p>}
+      <Failure error={run.error} />
       <div class="plots">
         <SizePlot
           {...common}

@@ -5,6 +5,7 @@ import type { LayerInfo, Model } from '../../../wasm/api/engine.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import { catalogue, type GalleryEntry, toy } from '../../gallery/catalogue.ts';
 import { Button } from '../controls/Button.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { useTask } from '../controls/useTask.ts';
 import { openEntry } from '../model/gallery.ts';
 import { FirstCaseNote } from '../plots/FirstCaseNote.tsx';
@@ -60,7 +61,7 @@ function Explanation({ model, problem, layers }: { model: Model; problem: Proble
         )}
       </div>
       {editing.value && editable && <NetworkEditor loaded={editable} />}
-      {walk.error && <p class="problem">{walk.error.message}</p>}
+      <Failure error={walk.error} />
       {walk.latest?.isPartial && <FirstCaseNote problem={problem} what="These workings" />}
       {walk.latest && <WalkThrough walk={walk.latest} stale={!walk.value} />}
     </div>

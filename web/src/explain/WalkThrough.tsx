@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { Segmented, Select } from '../controls/Choice.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { useTask } from '../controls/useTask.ts';
 import { selectedNeuron } from '../state/selection.ts';
 import { Constraints, isSpeltOut, NeuronConstraints } from './Constraints.tsx';
@@ -59,7 +60,7 @@ export function WalkThrough({ walk, stale }: { walk: Walk; stale: boolean }) {
           </div>
         </div>
         {neuron && !isSpeltOut(walk) && <NeuronConstraints notation={walk.notation} neuron={neuron} />}
-        {task.error && <p class="problem">{task.error.message}</p>}
+        <Failure error={task.error} />
         {derived && <Derivation derived={derived} reached={reached} onReach={setWanted} />}
         <p class="hint">
           This is the engine’s own trace of one DeepPoly pass over the real numbers, shown{' '}

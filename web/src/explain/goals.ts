@@ -1,3 +1,4 @@
+import { rivalsOf } from '../verdict/words.ts';
 import type { Side } from './notation.ts';
 import { type Goal, type Neuron, unit, type Walk } from './walk.ts';
 
@@ -27,18 +28,16 @@ export function marginGoals({ model: { info }, problem, predicted, layers }: Wal
   const scores = layers[info.scoresLayer]?.neurons ?? [];
   const label = property?.label ?? predicted;
   const name = (index: number) => problem.classNames?.[index] ?? `x${scores[index]?.variable}`;
-  return scores
-    .filter(({ index }) => index !== label && (property?.rivals?.includes(index) ?? true))
-    .map(({ index: rival }) => ({
-      label: `Margin of ${name(label)} over ${name(rival)}`,
-      goal: {
-        layer: info.scoresLayer,
-        coefficients: scores.map(({ index }) => Number(index === label) - Number(index === rival)),
-        constant: 0,
-        side: 'lower',
-      },
-      required: property !== null,
-    }));
+  return rivalsOf(problem, label, scores.length).map((rival) => ({
+    label: `Margin of ${name(label)} over ${name(rival)}`,
+    goal: {
+      layer: info.scoresLayer,
+      coefficients: scores.map(({ index }) => Number(index === label) - Number(index === rival)),
+      constant: 0,
+      side: 'lower',
+    },
+    required: property !== null,
+  }));
 }
 
 /** The margin nearest to failing, which is the one worth explaining first. */

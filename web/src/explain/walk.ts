@@ -3,6 +3,7 @@ import type { DenseNetwork, LayerInfo, Model, ModelInfo } from '../../../wasm/ap
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { ExplanationStep, LayerBounds } from '../../../wasm/api/report.ts';
+import { linesOf } from '../layers/neurons.ts';
 import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { type Expression, Notation, type Side } from './notation.ts';
 
@@ -113,9 +114,10 @@ function readNeuron(
   defined?: Expression,
 ): Neuron {
   const bounds = { lower: found.lower[index] ?? Number.NaN, upper: found.upper[index] ?? Number.NaN };
+  const lines = linesOf(found, index);
   const constraint = (side: Side): Expression => {
-    if (!found.relaxations) return defined ?? { terms: [], constant: bounds[side] };
-    const [coefficient = 0, constant = 0] = found.relaxations.subarray(4 * index + (side === 'lower' ? 0 : 2));
+    if (!lines) return defined ?? { terms: [], constant: bounds[side] };
+    const { slope: coefficient, intercept: constant } = lines[side];
     return { terms: [{ variable: variableOf(layers, layers[layer]?.sources[0] ?? 0, index), coefficient }], constant };
   };
   const constraints = { lower: constraint('lower'), upper: constraint('upper') };

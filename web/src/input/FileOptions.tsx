@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ReadOptions, Rectangle } from '../../../wasm/inputs/dataset.ts';
 import { Button } from '../controls/Button.tsx';
 import { Checkbox, Select } from '../controls/Choice.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { NumberField } from '../controls/NumberField.tsx';
 import { type Point, Surface } from '../controls/Surface.tsx';
 import { messageOf } from '../state/notices.ts';
@@ -174,11 +175,7 @@ export function FileOptions({ source, children }: { source: Source; children: Co
           />
         )}
       </div>
-      {fault && (
-        <p class="problem" role="alert">
-          {fault}
-        </p>
-      )}
+      <Failure error={fault} />
     </section>
   );
 }

@@ -5,6 +5,7 @@ import type { LocalProblem, Problem } from '../../../wasm/api/problem.ts';
 import type { Sample } from '../../gallery/samples.ts';
 import { Button } from '../controls/Button.tsx';
 import { Checkbox } from '../controls/Choice.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
 import { listNumbers } from '../controls/format.ts';
 import { Lockable } from '../controls/Lockable.tsx';
@@ -31,7 +32,7 @@ const PreprocessingDialog = lazy(async () => (await import('./PreprocessingDialo
 function PlainPrediction({ problem }: { problem: LocalProblem }) {
   const { value, error } = usePrediction();
   const { property } = problem;
-  if (error) return <p class="problem">{error.message}</p>;
+  if (error) return <Failure error={error} />;
   const isClass = property.kind === 'class';
   const label = isClass ? property.label : undefined;
   return (

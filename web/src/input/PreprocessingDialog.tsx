@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Normalisation, Problem } from '../../../wasm/api/problem.ts';
 import { parseQuantity } from '../../../wasm/inputs/numbers.ts';
 import { Dialog } from '../controls/Dialog.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { FileButton } from '../controls/FileButton.tsx';
 import { PictureView } from '../controls/PictureView.tsx';
 import { readFile } from '../model/openFiles.ts';
@@ -89,7 +90,7 @@ function ClassNames({ problem }: { problem: Problem }) {
         aria-invalid={fault !== ''}
         onInput={(event) => onInput(event.currentTarget.value)}
       />
-      {fault && <p class="problem">{fault}</p>}
+      <Failure error={fault} />
     </section>
   );
 }

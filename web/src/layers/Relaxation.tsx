@@ -95,7 +95,8 @@ function RelaxationPlot(props: {
 /** The chosen neuron's two lines, over the function that they enclose. */
 export function Relaxation({ info, bounds, layer, neuron, stale }: NeuronProps) {
   const described = info.layers[layer];
-  const lines = linesOf(bounds[layer], neuron);
+  const found = linesOf(bounds[layer], neuron);
+  const lines: [Line, Line] | null = found && [found.lower, found.upper];
   const input = boundsOf(bounds[described?.sources[0] ?? 0], neuron);
   const numbers = [...input, ...(lines ?? []).flatMap(({ slope, intercept }) => [slope, intercept])];
   if (!described || !lines || !numbers.every(Number.isFinite)) {

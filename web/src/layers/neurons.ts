@@ -39,22 +39,22 @@ export function boundsOf(layer: LayerBounds | undefined, neuron: number): Range 
 export const formatRange = ([lower, upper]: Range) =>
   `[${formatBound(lower, 'lower')}, ${formatBound(upper, 'upper')}]`;
 
-export function linesOf(layer: LayerBounds | undefined, neuron: number): [lower: Line, upper: Line] | null {
+export function linesOf(layer: LayerBounds | undefined, neuron: number): Record<'lower' | 'upper', Line> | null {
   const numbers = layer?.relaxations;
   const line = (at: number) => ({ slope: numbers?.[at] ?? 0, intercept: numbers?.[at + 1] ?? 0 });
-  return numbers ? [line(4 * neuron), line(4 * neuron + 2)] : null;
+  return numbers ? { lower: line(4 * neuron), upper: line(4 * neuron + 2) } : null;
 }
 
 export function isUnstable(layer: LayerBounds, neuron: number): boolean {
   const lines = linesOf(layer, neuron);
-  return lines !== null && (lines[0].slope !== lines[1].slope || lines[0].intercept !== lines[1].intercept);
+  return lines !== null && (lines.lower.slope !== lines.upper.slope || lines.lower.intercept !== lines.upper.intercept);
 }
 
 /** The neuron whose two lines are furthest apart, or else the one with the widest bounds. */
 export function loosestNeuron(info: ModelInfo, bounds: LayerBounds[], layer: number): number {
   const [own, source] = [bounds[layer], bounds[info.layers[layer]?.sources[0] ?? 0]];
   const gap = (width: number, neuron: number) => {
-    const [lower, upper] = linesOf(own, neuron) ?? [];
+    const { lower, upper } = linesOf(own, neuron) ?? {};
     const [from, to] = boundsOf(source, neuron);
     return lower && upper ? ((upper.slope - lower.slope) * (from + to)) / 2 + upper.intercept - lower.intercept : width;
   };

@@ -18,7 +18,7 @@ function placeholderInput({ picture, inputSize }: ModelInfo): Input {
 }
 
 /** A lone output has no rival class, so it is asked to stay on its side of the threshold. */
-export async function defaultProperty(
+async function defaultProperty(
   network: Model,
   { input, normalisation }: Pick<LocalProblem, 'input' | 'normalisation'>,
 ): Promise<Property> {

@@ -11,7 +11,7 @@ import { PlotFrame, type PlotSize } from '../plots/PlotFrame.tsx';
 import { outputName } from '../state/names.ts';
 import { report } from '../state/verification.ts';
 import { settings } from '../state/workbench.ts';
-import { methodNames } from '../verdict/words.ts';
+import { methodNames, rivalsOf } from '../verdict/words.ts';
 import { Axes, Cross, frameFor, outline, PairChoice, plotHeight, rectangle } from './frame.tsx';
 import { corners, cut, findReach, type Reach } from './polygon.ts';
 import { both, extent, type Pair, scaled, viewAround } from './slice.ts';
@@ -58,8 +58,8 @@ function areasInWords({ polygons }: Reach, beyond: Domain[]): string {
 async function contestedPair(model: Model, problem: Problem): Promise<Pair> {
   if (problem.kind !== 'local' || problem.property.kind !== 'class' || model.info.outputSize === 2) return [0, 1];
   const { prediction, margins } = await model.verify(problem, { method: 'deeppoly' });
-  const { label = prediction.class, rivals } = problem.property;
-  const ordered = [...prediction.output.keys()].filter((index) => index !== label && (rivals?.includes(index) ?? true));
+  const { label = prediction.class } = problem.property;
+  const ordered = rivalsOf(problem, label, model.info.outputSize);
   return [label, ordered[minIndex(margins)] ?? Number(label === 0)];
 }
 

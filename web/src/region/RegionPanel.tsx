@@ -5,6 +5,7 @@ import { useMemo } from 'preact/hooks';
 import type { LocalProblem, Problem, Region, VnnlibProblem } from '../../../wasm/api/problem.ts';
 import { Button } from '../controls/Button.tsx';
 import { type Option, Segmented } from '../controls/Choice.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { Lockable } from '../controls/Lockable.tsx';
 import { Menu } from '../controls/Menu.tsx';
 import { RangeSlider } from '../controls/Slider.tsx';
@@ -161,7 +162,7 @@ const typeset = (line: string) =>
 function StatedRegion({ problem }: { problem: VnnlibProblem }) {
   const network = model.value;
   const { value, error } = useTask(async () => network?.describe(problem), [network, problem.text]);
-  if (error) return <p class="problem">{error.message}</p>;
+  if (error) return <Failure error={error} />;
   return (
     <div class="stated-region">
       {value?.split('\n').map((line, index) => (

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Picture } from '../../../wasm/api/problem.ts';
-import { valueIndex } from '../controls/PictureView.tsx';
+import { placeOf } from '../../../wasm/inputs/channels.ts';
 import type { Point } from '../controls/Surface.tsx';
 
 export type Tool = 'brush' | 'eraser' | 'rectangle';
@@ -15,7 +15,9 @@ export function maskPerPixel(mask: number[], picture: Picture): number[] {
   const { width, height, channels } = picture;
   if (mask.length === width * height) return mask;
   return Array.from({ length: width * height }, (_, pixel) =>
-    Math.max(...Array.from({ length: channels }, (_, channel) => mask[valueIndex(picture, pixel, channel)] ?? 0)),
+    Math.max(
+      ...Array.from({ length: channels }, (_, channel) => mask[placeOf(picture.layout, picture, pixel, channel)] ?? 0),
+    ),
   );
 }
 
@@ -39,7 +41,7 @@ export function* pixelsAlong(from: Point, to: Point, size: number, { width, heig
   }
 }
 
-export function* pixelsBetween(a: Point, b: Point, { width }: Picture): Generator<number> {
+function* pixelsBetween(a: Point, b: Point, { width }: Picture): Generator<number> {
   for (let y = Math.floor(Math.min(a.y, b.y)); y <= Math.max(a.y, b.y); y++) {
     for (let x = Math.floor(Math.min(a.x, b.x)); x <= Math.max(a.x, b.x); x++) yield y * width + x;
   }

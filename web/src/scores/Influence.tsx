@@ -1,7 +1,7 @@
 import { max, sum } from 'd3-array';
 import type { Picture } from '../../../wasm/api/problem.ts';
+import { placeOf } from '../../../wasm/inputs/channels.ts';
 import { formatNumber } from '../controls/format.ts';
-import { valueIndex } from '../controls/PictureView.tsx';
 import { PixelMap } from '../plots/PixelMap.tsx';
 import type { Plotted } from '../plots/plotted.ts';
 import { Bar, mostImportant, RowPlot } from '../plots/RowPlot.tsx';
@@ -17,7 +17,7 @@ function PixelCosts({ costs, picture, stale }: Props & { picture: Picture }) {
   const perPixel = new Float64Array(width * height);
   for (let pixel = 0; pixel < perPixel.length; pixel++) {
     for (let channel = 0; channel < channels; channel++) {
-      perPixel[pixel] = (perPixel[pixel] ?? 0) + (costs[valueIndex(picture, pixel, channel)] ?? 0);
+      perPixel[pixel] = (perPixel[pixel] ?? 0) + (costs[placeOf(picture.layout, picture, pixel, channel)] ?? 0);
     }
   }
   return (
@@ -30,7 +30,7 @@ function PixelCosts({ costs, picture, stale }: Props & { picture: Picture }) {
       summary={`Together they cost ${formatNumber(sum(perPixel))}`}
       describe={(pixel) => `costs ${formatNumber(perPixel[pixel] ?? 0)}`}
       onPoint={(pixel) => {
-        focusedInput.value = pixel === null ? null : valueIndex(picture, pixel, 0);
+        focusedInput.value = pixel === null ? null : placeOf(picture.layout, picture, pixel, 0);
       }}
     />
   );

@@ -5,6 +5,7 @@ import { fileAddress } from '../../../wasm/links/address.ts';
 import { bundleExtension, writeHostedLink } from '../../../wasm/links/bundle.ts';
 import { Button } from '../controls/Button.tsx';
 import { download } from '../controls/download.ts';
+import { Failure } from '../controls/Failure.tsx';
 import { useTask } from '../controls/useTask.ts';
 import { bundleFor, type Shareable } from './current-link.ts';
 import { AddressField, CopyField, UrlField } from './link-parts.tsx';
@@ -19,7 +20,7 @@ export function BundleForm({ work }: { work: Shareable }) {
     return bytes && { bytes, sha256: await sha256(bytes) };
   }, [report]);
   if (!report) return <p>A bundle holds a result. Let the search finish, or stop it.</p>;
-  if (error) return <p class="problem">{error.message}</p>;
+  if (error) return <Failure error={error} />;
   const name = work.document.model.name.replace(/\.onnx(?:\.gz)?$/i, '') + bundleExtension;
   const link = bundle && url && writeHostedLink({ sha256: bundle.sha256, url }, publicAddress.value);
   return (

@@ -12,6 +12,7 @@ import {
   unrunnable,
 } from '../../../wasm/links/replay.ts';
 import { Button } from '../controls/Button.tsx';
+import { Failure } from '../controls/Failure.tsx';
 import { formatCount } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 import { getEngine, watchForCrash } from '../state/engine.ts';
@@ -94,7 +95,7 @@ export function ResultsTable({ bundle, name }: { bundle: Bundle; name: string })
           <Button onClick={() => setControl({ round: round + 1, stopped: false })}>Continue</Button>
         )}
       </div>
-      {error && <p class="problem">{error.message}</p>}
+      <Failure error={error} />
       <div class="claim-rows">
         <table class="table">
           <thead>

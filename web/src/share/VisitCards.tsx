@@ -7,6 +7,7 @@ import { framed } from './embedding.ts';
 import { ResultsTable } from './ResultsTable.tsx';
 import { claimOnScreen, opening, refusal, table, type WantedFile, wantedFile } from './visit.ts';
 import './share.css';
+import { Failure } from '../controls/Failure.tsx';
 
 function WayOut() {
   if (framed) return null;
@@ -58,11 +59,7 @@ function FileRequest({ wanted: { noun, name, sha256, url, busy, error, fetch, gi
           Choose the file
         </FileButton>
       </div>
-      {error && (
-        <p class="problem" role="alert">
-          {error}
-        </p>
-      )}
+      <Failure error={error} />
       <p class="hint">
         Only the {noun} with this SHA-256 is accepted: <code>{sha256}</code>
       </p>

@@ -9,6 +9,7 @@ import { formatCount } from '../controls/format.ts';
 import { messageOf } from '../state/notices.ts';
 import { choosePublicAddress, publicAddress } from './public-address.ts';
 import './share.css';
+import { Failure } from '../controls/Failure.tsx';
 
 export function Warning({ children }: { children: ComponentChildren }) {
   return (
@@ -91,11 +92,7 @@ export function UrlField({ label, value, placeholder, onChange }: UrlFieldProps)
           onChange={(event) => commit(event.currentTarget.value)}
         />
       </label>
-      {draft?.error && (
-        <p class="problem" role="alert">
-          {draft.error}
-        </p>
-      )}
+      <Failure error={draft?.error} />
     </div>
   );
 }

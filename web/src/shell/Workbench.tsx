@@ -9,7 +9,6 @@ import { isShown, restrictions } from '../state/restrictions.ts';
 import { model } from '../state/workbench.ts';
 import { VerdictDock } from '../verdict/VerdictDock.tsx';
 import { VerdictPanel } from '../verdict/VerdictPanel.tsx';
-import { Slot } from './Slot.tsx';
 import { slots } from './slots.ts';
 import { Views } from './Views.tsx';
 
@@ -46,7 +45,6 @@ export function Workbench() {
       <div class={enlarged ? 'workbench enlarged' : 'workbench'} ref={whole}>
         {(isShown('model') || isShown('input') || isShown('region')) && <Question />}
         <div class="answer">
-          <Slot name="aboveVerdict" />
           <VerdictPanel />
           <Views enlarged={enlarged} onEnlarge={setEnlarged} />
         </div>

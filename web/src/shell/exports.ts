@@ -2,6 +2,7 @@ import type { ModelInfo } from '../../../wasm/api/engine.ts';
 import type { Detail, Report } from '../../../wasm/api/report.ts';
 import { download } from '../controls/download.ts';
 import type { Action } from '../controls/Menu.tsx';
+import { linesOf } from '../layers/neurons.ts';
 import { isShown } from '../state/restrictions.ts';
 import { report } from '../state/verification.ts';
 import { shown } from '../state/workbench.ts';
@@ -13,11 +14,10 @@ function downloadJson(name: string, value: unknown) {
 }
 
 function layerBounds(info: ModelInfo, { method, arithmetic }: Report, detail: Detail) {
-  const layers = detail.layers.map(({ lower, upper, relaxations, unstable }, index) => {
+  const layers = detail.layers.map((layer, index) => {
     const { name, type, shape, sources } = info.layers[index] ?? {};
-    const line = (at: number) => ({ slope: relaxations?.[at], intercept: relaxations?.[at + 1] });
-    const lines =
-      relaxations && Array.from(lower, (_, neuron) => ({ lower: line(4 * neuron), upper: line(4 * neuron + 2) }));
+    const { lower, upper, relaxations, unstable } = layer;
+    const lines = relaxations && Array.from(lower, (_, neuron) => linesOf(layer, neuron));
     return { name, type, shape, sources, lower: [...lower], upper: [...upper], unstable, relaxations: lines };
   });
   return { model: info.sha256, method, arithmetic, cases: detail.cases, layers };

@@ -1,19 +1,13 @@
 import { signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
 
-/** Places that other features fill: buttons in the header, and cards above the verdict or the workbench. */
+/** Places that other features fill: buttons in the header, cards above the workbench, and the footer. */
 export const slots = {
   header: signal<ComponentType[]>([]),
   aboveWorkbench: signal<ComponentType[]>([]),
-  aboveVerdict: signal<ComponentType[]>([]),
   footer: signal<ComponentType[]>([]),
 };
 
-/** Returns a function that takes it out again. */
-export function mount(slot: keyof typeof slots, component: ComponentType): () => void {
-  const components = slots[slot];
-  components.value = [...components.peek(), component];
-  return () => {
-    components.value = components.peek().filter((other) => other !== component);
-  };
+export function mount(slot: keyof typeof slots, component: ComponentType) {
+  slots[slot].value = [...slots[slot].peek(), component];
 }

@@ -1,6 +1,7 @@
 import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { ModelReference as LinkedModel, ModelFiles } from '../../../wasm/links/certification.ts';
+import { loadNamedModel } from '../../../wasm/links/named-model.ts';
 import { findByHash } from '../../gallery/catalogue.ts';
 import { fetchModel } from '../../gallery/load.ts';
 import { getEngine } from './engine.ts';
@@ -62,8 +63,5 @@ export async function loadModel(files: ModelFiles): Promise<LoadedModel> {
 export async function loadReferenced(reference: ModelReference, given?: ModelFiles): Promise<LoadedModel> {
   const files = given ?? (await findModelFiles(reference.sha256));
   if (!files) throw new ModelNotFound(`The network "${reference.name}" is not in this browser. Open its file.`);
-  const loaded = await loadModel(files);
-  if (loaded.model.info.sha256 === reference.sha256) return loaded;
-  await loaded.model.dispose();
-  throw new InputError(`This file is not the network "${reference.name}": its SHA-256 is different.`);
+  return { model: await loadNamedModel(await getEngine(), reference.sha256, files), files };
 }

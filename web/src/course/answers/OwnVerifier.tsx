@@ -5,12 +5,12 @@ import { writeJson } from '../../../../wasm/course/documents.ts';
 import type { Result } from '../../../../wasm/course/kinds/verifier.ts';
 import { Button } from '../../controls/Button.tsx';
 import { download } from '../../controls/download.ts';
+import { Failure } from '../../controls/Failure.tsx';
 import { FileButton } from '../../controls/FileButton.tsx';
 import { readFile } from '../../model/openFiles.ts';
 import { describeRegion } from '../../region/words.ts';
 import { attempt } from '../../state/notices.ts';
 import { methodNames } from '../../verdict/words.ts';
-import { Failure } from '../Failure.tsx';
 import { Markdown } from '../Markdown.tsx';
 import type { Answering } from './answering.ts';
 

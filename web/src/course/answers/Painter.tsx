@@ -3,9 +3,10 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Picture, Range } from '../../../../wasm/api/problem.ts';
 import { className } from '../../../../wasm/course/goals.ts';
 import { gradientOf, weakestGoals } from '../../../../wasm/course/variants/probes.ts';
+import { placeOf } from '../../../../wasm/inputs/channels.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Segmented, Select } from '../../controls/Choice.tsx';
-import { PictureView, valueIndex } from '../../controls/PictureView.tsx';
+import { PictureView } from '../../controls/PictureView.tsx';
 import { type Point, Surface } from '../../controls/Surface.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { pixelsAlong } from '../../region/painting.ts';
@@ -28,7 +29,7 @@ function guideFor(gradient: number[], input: number[], box: Range[], picture: Pi
   const gains = Array.from({ length: picture.width * picture.height }, (_, pixel) => {
     let [brighter, darker] = [0, 0];
     for (let channel = 0; channel < picture.channels; channel++) {
-      const at = valueIndex(picture, pixel, channel);
+      const at = placeOf(picture.layout, picture, pixel, channel);
       const [lower, upper] = box[at] ?? [0, 0];
       const push = -(gradient[at] ?? 0) / (upper - lower || 1);
       brighter += push * (upper - (input[at] ?? 0));
@@ -64,7 +65,7 @@ export function Painter({ task, variant: { problem }, picture, box, input, onAns
       move(to: Point) {
         for (const pixel of pixelsAlong(last, to, width, picture)) {
           for (let channel = 0; channel < picture.channels; channel++) {
-            const at = valueIndex(picture, pixel, channel);
+            const at = placeOf(picture.layout, picture, pixel, channel);
             painted[at] =
               (brush === 'restore' ? problem.input.values[at] : box[at]?.[brush === 'brighten' ? 1 : 0]) ?? 0;
           }

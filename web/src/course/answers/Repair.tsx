@@ -4,10 +4,10 @@ import { className } from '../../../../wasm/course/goals.ts';
 import { writtenOut } from '../../../../wasm/course/kinds/by-hand.ts';
 import { classesOf, countChanges } from '../../../../wasm/course/kinds/repair.ts';
 import { Button } from '../../controls/Button.tsx';
+import { Failure } from '../../controls/Failure.tsx';
 import { formatNumber } from '../../controls/format.ts';
 import { useTask } from '../../controls/useTask.ts';
 import { LayerEditor } from '../../explain/NetworkEditor.tsx';
-import { Failure } from '../Failure.tsx';
 import type { Answering } from './answering.ts';
 import { Statement } from './Statement.tsx';
 

@@ -2,12 +2,12 @@ import { useState } from 'preact/hooks';
 import { type Claim, describeAttempt, tryClaim } from '../../../../wasm/course/kinds/certify.ts';
 import { measureOf } from '../../../../wasm/course/variants/sizes.ts';
 import { Segmented } from '../../controls/Choice.tsx';
+import { Failure } from '../../controls/Failure.tsx';
 import { formatCount } from '../../controls/format.ts';
 import { PictureView } from '../../controls/PictureView.tsx';
 import { Slider } from '../../controls/Slider.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { methodNames } from '../../verdict/words.ts';
-import { Failure } from '../Failure.tsx';
 import type { Answering } from './answering.ts';
 import { Statement } from './Statement.tsx';
 

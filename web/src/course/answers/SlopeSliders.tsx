@@ -1,9 +1,9 @@
 import { columnsOf } from '../../../../wasm/course/kinds/by-hand.ts';
 import { type Relaxed, relaxationOf, substitute } from '../../../../wasm/course/kinds/slopes.ts';
+import { Failure } from '../../controls/Failure.tsx';
 import { Slider } from '../../controls/Slider.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { Tex } from '../../explain/Tex.tsx';
-import { Failure } from '../Failure.tsx';
 import type { Answering } from './answering.ts';
 import { goalTex, notation } from './formulas.ts';
 import { NetworkPicture, walkOf } from './NetworkPicture.tsx';

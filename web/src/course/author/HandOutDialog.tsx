@@ -5,11 +5,11 @@ import { describeTrial, type Trial, tryTask } from '../../../../wasm/course/tria
 import { Button } from '../../controls/Button.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { download } from '../../controls/download.ts';
+import { Failure } from '../../controls/Failure.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { iframeSnippet } from '../../share/embedding.ts';
 import { AddressField, CopyField, LengthWarning, Warning } from '../../share/link-parts.tsx';
 import { publicAddress } from '../../share/public-address.ts';
-import { Failure } from '../Failure.tsx';
 import { getLab } from '../lab.ts';
 
 const studentsTried = 10;

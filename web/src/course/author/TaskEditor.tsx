@@ -4,9 +4,9 @@ import type { Assignment, Task } from '../../../../wasm/course/assignment.ts';
 import { parseAssignment } from '../../../../wasm/course/documents.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Checkbox } from '../../controls/Choice.tsx';
+import { Failure } from '../../controls/Failure.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { notify } from '../../state/notices.ts';
-import { Failure } from '../Failure.tsx';
 import { Markdown } from '../Markdown.tsx';
 import { draft, setDraft } from './draft.ts';
 import { Quantity, TextField } from './fields.tsx';
@@ -56,7 +56,7 @@ export function TaskEditor({ assignment, task }: { assignment: Assignment; task:
           <Button kind="quiet" icon={Trash2} label="Remove the task" onClick={remove} />
         </div>
       </div>
-      <Failure error={error && new Error(error.message.replace(/^task "[^"]*": |assignment\.tasks\[0\]\./g, ''))} />
+      <Failure error={error?.message.replace(/^task "[^"]*": |assignment\.tasks\[0\]\./g, '')} />
       <TextField label="Task title" value={task.title} onChange={(title) => onChange({ ...task, title })} />
       <div class="field-grid">
         <TextField

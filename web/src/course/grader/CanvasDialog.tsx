@@ -7,10 +7,10 @@ import { Button } from '../../controls/Button.tsx';
 import { Select } from '../../controls/Choice.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { download } from '../../controls/download.ts';
+import { Failure } from '../../controls/Failure.tsx';
 import { useTask } from '../../controls/useTask.ts';
 import { readFile } from '../../model/openFiles.ts';
 import { Warning } from '../../share/link-parts.tsx';
-import { Failure } from '../Failure.tsx';
 
 export function CanvasDialog({
   assignment,

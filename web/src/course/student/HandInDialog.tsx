@@ -6,12 +6,12 @@ import { naming } from '../../../../wasm/inputs/file.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Dialog } from '../../controls/Dialog.tsx';
 import { download } from '../../controls/download.ts';
+import { Failure } from '../../controls/Failure.tsx';
 import { FileButton } from '../../controls/FileButton.tsx';
 import { formatCount } from '../../controls/format.ts';
 import { readFile } from '../../model/openFiles.ts';
 import { CopyField, Warning } from '../../share/link-parts.tsx';
 import { publicAddress } from '../../share/public-address.ts';
-import { Failure } from '../Failure.tsx';
 import type { Progress } from './progress.ts';
 
 export function saveSubmission(progress: Progress) {

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { studentId } from '../../../../wasm/course/student.ts';
 import { Button } from '../../controls/Button.tsx';
-import { Failure } from '../Failure.tsx';
+import { Failure } from '../../controls/Failure.tsx';
 
 /** A mistyped ID gives a variant that earns nothing, so it is shown back before any work is done. */
 export function IdForm({ identity, onConfirm }: { identity: string; onConfirm(id: string): void }) {
