@@ -98,3 +98,20 @@ test('names from files stay text in the page, in SVG and in CSV', async ({ bench
   const names = (await table(bench, 'Which inputs cost the most margin')).map(([name]) => name);
   expect(names).toEqual(['input', markup, `'${formula}`]);
 });
+
+test('a heat map marks the neurons that the engine counts as unstable, whatever the method', async ({
+  bench,
+  engine,
+}) => {
+  const layer = (weights, bias, name) => ({ weights, bias, activation: name && { name, a: 0.3, b: 0 } });
+  const hidden = layer([[1], [1], [1]], [-5, 0, 5], 'leaky_relu');
+  await bench.drop([file('leaky.onnx', await engine.writeOnnx({ layers: [hidden, layer([[1, 1, 1]], [0])] }))]);
+  await expect(bench.region('Network')).toContainText('1 input');
+  await bench.openTab('Layers');
+  for (const method of ['Intervals', 'Zonotopes', 'DeepPoly']) {
+    await bench.setMethod(method);
+    await expect(bench.readout('Unstable neurons by layer')).toContainText('1 of 3');
+    const rows = await table(bench, 'Layer 2 (LeakyRelu): neurons');
+    expect(rows.map((row) => row[3])).toEqual(['unstable', 0, 1, 0]);
+  }
+});

@@ -5,7 +5,7 @@ import { HeatLegend, HeatSquares, type Square, squarePath } from '../plots/Heat.
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
 import { selectedNeuron } from '../state/selection.ts';
-import { boundsOf, formatRange, isUnstable, layerTitle, type NeuronProps, widths } from './neurons.ts';
+import { boundsOf, formatRange, layerTitle, type NeuronProps, unstableNeurons, widths } from './neurons.ts';
 
 const mapHeight = 176;
 const legendHeight = 38;
@@ -68,6 +68,7 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
   const own = bounds[layer];
   if (!own) return null;
   const all = widths(own);
+  const unstable = unstableNeurons(info, bounds, layer);
   const tile = tileOf(info.layers[layer]?.shape ?? [], all.length);
   const area = tile.columns * tile.rows;
   const pageSize = area * Math.max(1, Math.floor(mostPerPage / area));
@@ -86,10 +87,10 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
       height={mapHeight + legendHeight}
       stale={stale}
       controls={pages > 1 && <Pager noun="page" index={page} count={pages} onChange={(to) => choose(to * pageSize)} />}
-      readout={`Neuron ${first + current} is in ${formatRange(boundsOf(own, first + current))}${isUnstable(own, first + current) ? ', unstable' : ''}`}
+      readout={`Neuron ${first + current} is in ${formatRange(boundsOf(own, first + current))}${unstable?.[first + current] ? ', unstable' : ''}`}
       table={() => [
         ['neuron', 'lower', 'upper', 'unstable'],
-        ...Array.from(all, (_, index) => [index, ...boundsOf(own, index), Number(isUnstable(own, index))]),
+        ...Array.from(all, (_, index) => [index, ...boundsOf(own, index), unstable && Number(unstable[index])]),
       ]}
       svg={pointing({
         count: shares.length,
@@ -108,7 +109,7 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
         const inset = (size - dot) / 2;
         let dots = '';
         for (let item = 0; item < shares.length; item++) {
-          if (isUnstable(own, first + item)) dots += squarePath(place(item), dot);
+          if (unstable?.[first + item]) dots += squarePath(place(item), dot);
         }
         return (
           <>
@@ -117,7 +118,7 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
             <rect class="marker" {...place(neuron - first)} width={size} height={size} />
             <rect class="marker" {...place(current)} width={size} height={size} stroke-dasharray="2 2" />
             <HeatLegend x={0} y={mapHeight + 12} most={most} />
-            {own.relaxations && (
+            {unstable && (
               <g class="axis" transform={`translate(146 ${mapHeight + 17})`}>
                 <rect x={-2} y={-2} width={4} height={4} fill="var(--text)" />
                 <text x={8} dy="0.33em">

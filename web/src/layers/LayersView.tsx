@@ -26,7 +26,7 @@ export function LayersView() {
         <ByLayer
           {...common}
           title="Unstable neurons by layer"
-          hint="Those that bend within their bounds. Each loosens the proof."
+          hint="They bend within their bounds, loosening the proof."
           quantity="unstable"
           values={bounds.map(({ unstable }) => unstable)}
           describe={(index) =>

@@ -45,9 +45,33 @@ export function linesOf(layer: LayerBounds | undefined, neuron: number): Record<
   return numbers ? { lower: line(4 * neuron), upper: line(4 * neuron + 2) } : null;
 }
 
-export function isUnstable(layer: LayerBounds, neuron: number): boolean {
-  const lines = linesOf(layer, neuron);
-  return lines !== null && (lines.lower.slope !== lines.upper.slope || lines.lower.intercept !== lines.upper.intercept);
+const bentAtZero = ['relu', 'leaky_relu', 'abs'];
+
+/**
+ * Which neurons are unstable, or null if that cannot be told. The engine only counts them, and rounding or
+ * intervals also part the lines of a stable one. Each test here finds either too many or too few, never some of
+ * both, so one that gives the engine's count has found the engine's neurons.
+ */
+export function unstableNeurons(info: ModelInfo, bounds: LayerBounds[], layer: number): boolean[] | null {
+  const { activation, activations, sources = [] } = info.layers[layer] ?? {};
+  const [own, source] = [bounds[layer], bounds[sources[0] ?? 0]];
+  if (!own?.relaxations) return null;
+  const differ = (neuron: number, part: keyof Line) => {
+    const lines = linesOf(own, neuron);
+    return lines?.lower[part] !== lines?.upper[part];
+  };
+  const spansZero = (neuron: number) => {
+    const [from, to] = boundsOf(source, neuron);
+    return from < 0 && to > 0;
+  };
+  const tests = (activations ?? [activation]).every((known) => bentAtZero.includes(known?.name ?? ''))
+    ? [spansZero]
+    : [(at: number) => differ(at, 'slope'), (at: number) => differ(at, 'slope') || differ(at, 'intercept')];
+  for (const test of tests) {
+    const found = Array.from(own.lower, (_, neuron) => test(neuron));
+    if (found.filter(Boolean).length === own.unstable) return found;
+  }
+  return null;
 }
 
 /** The neuron whose two lines are furthest apart, or else the one with the widest bounds. */
