@@ -115,3 +115,26 @@ test('a heat map marks the neurons that the engine counts as unstable, whatever 
     expect(rows.map((row) => row[3])).toEqual(['unstable', 0, 1, 0]);
   }
 });
+
+test('plots and previews claim no more than they show', async ({ bench, page }) => {
+  await expect(bench.plot('Which pixels cost the most margin')).toBeVisible();
+  await bench.setMethod('Intervals');
+  await bench.expectVerdict('unknown');
+  await expect(bench.plot('Which pixels cost the most margin')).toBeHidden();
+
+  await bench.setMethod('DeepPoly');
+  const preview = page.locator('.region-preview figcaption');
+  await expect(preview).toHaveText(['Darkest', 'Brightest', /^Some pictures/]);
+  await bench.select('Measure changes').selectOption({ label: 'Limit their length (L2)' });
+  await expect(preview).toHaveText(['Each pixel’s limits', /^Some pictures/]);
+  await bench.choose('Sticker');
+  await page.getByLabel('At every place').check();
+  await expect(preview).toHaveText([/^Some pictures/]);
+  await expect(bench.plot('Margins')).toContainText('At the first place only');
+});
+
+test('a plot that leaves rows out says so', async ({ bench, engine }) => {
+  const bias = Array.from({ length: 100 }, (_, output) => output);
+  await bench.drop([file('wide.onnx', await engine.writeOnnx({ layers: [{ weights: bias.map(() => [1]), bias }] }))]);
+  for (const title of ['Class intervals', 'Margins']) await expect(bench.plot(title)).toContainText('the 16 of 100');
+});

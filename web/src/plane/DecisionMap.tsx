@@ -84,7 +84,7 @@ export function DecisionMap({ model, problem, ranges, point }: Props) {
       : '';
   const can = local ? abilities(local) : { move: false, resize: false };
   const hint = [
-    `The ${local ? 'answer' : 'highest output'} at each point${others.length > 0 ? ', with the other inputs fixed' : ''}.`,
+    `The ${local ? 'answer' : 'highest output'} at sampled points${others.length > 0 ? ', with the other inputs fixed' : ''}.`,
     (can.move || can.resize) && 'Drag the box or its edges.',
   ];
   const table = () => [

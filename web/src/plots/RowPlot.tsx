@@ -8,6 +8,8 @@ import { pointing } from './pointing.ts';
 interface Props extends Pick<ComponentProps<typeof PlotFrame>, 'title' | 'hint' | 'table' | 'readout' | 'stale'> {
   /** The numbers of the things that get a row. */
   items: number[];
+  /** How many there are, with those that get none. */
+  total: number;
   name(item: number): string;
   /** The item whose name is bold, and the one that is pointed at. */
   chief?: number;
@@ -41,7 +43,8 @@ export function Bar({ from, to, colour }: { from: number; to: number; colour: st
 }
 
 /** A labelled row for each item, over one axis. */
-export function RowPlot({ items, name, chief, current, onPoint, domain, figure, rule, children, ...frame }: Props) {
+export function RowPlot(props: Props) {
+  const { items, total, name, chief, current, onPoint, domain, figure, rule, children, ...frame } = props;
   const labels = items.map((item) => shorten(name(item), longestLabel));
   const left = 16 + 6.6 * Math.max(...labels.map((label) => label.length));
   const pitch = items.length <= 5 ? 34 : 23;
@@ -50,6 +53,9 @@ export function RowPlot({ items, name, chief, current, onPoint, domain, figure, 
   return (
     <PlotFrame
       {...frame}
+      hint={
+        items.length < total ? `${frame.hint} Shown: the ${items.length} of ${total} that matter most.` : frame.hint
+      }
       height={bottom + 20}
       svg={pointing({
         count: items.length,

@@ -33,6 +33,7 @@ export function ClassIntervals({ problem, report, stale }: Plotted) {
         ...lower.map((bound, output) => [name(output), bound, upper[output] ?? null, plain[output] ?? null]),
       ]}
       items={outputs}
+      total={lower.length}
       name={name}
       chief={label}
       current={focusedOutput.value}

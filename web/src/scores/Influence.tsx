@@ -51,6 +51,7 @@ function FeatureCosts({ costs, problem, stale }: Props) {
       }
       table={() => [['input', 'cost'], ...Array.from(costs, (cost, input) => [name(input), cost])]}
       items={mostImportant(costs.length, (input) => costs[input] ?? 0)}
+      total={costs.length}
       name={name}
       current={focused}
       onPoint={(input) => {
@@ -66,7 +67,8 @@ function FeatureCosts({ costs, problem, stale }: Props) {
 export function Influence(data: Plotted) {
   const { problem, report, info } = data;
   const costs = report.detail?.influence;
-  if (!costs?.length || !costs.every(Number.isFinite)) return null;
+  // Intervals forget which input a width came from, so every pixel would seem to cost nothing.
+  if (report.method === 'interval' || !costs?.length || !costs.every(Number.isFinite)) return null;
   const picture = problem.kind === 'local' ? problem.input.picture : info.picture;
   return picture ? <PixelCosts {...data} costs={costs} picture={picture} /> : <FeatureCosts {...data} costs={costs} />;
 }

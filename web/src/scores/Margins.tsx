@@ -1,6 +1,7 @@
 import { minIndex } from 'd3-array';
 import { useState } from 'preact/hooks';
 import { formatBound } from '../controls/format.ts';
+import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import type { Plotted } from '../plots/plotted.ts';
 import { Bar, mostImportant, RowPlot } from '../plots/RowPlot.tsx';
 import { describeConstraint } from '../property/words.ts';
@@ -20,6 +21,7 @@ function marginsOf({ problem, report, info }: Plotted, label?: number): Map<numb
 function hintFor({ problem, report }: Plotted, isClass: boolean): string {
   // VNN-LIB can be proved with some margins negative, since several constraints may have to be met at once.
   if (problem.kind === 'vnnlib') return 'At the first pass. Above zero, a constraint cannot be met.';
+  if (hasSeveralCases(report)) return 'At the first place only. Other places may have less.';
   if (report.verdict === 'certified' && report.margins.some((margin) => margin === null || margin <= 0)) {
     return 'At the first pass. The search then closed the gaps.';
   }
@@ -58,6 +60,7 @@ export function Margins(data: Plotted) {
         ...[...margins].map(([item, lead]) => [name(item), lead]),
       ]}
       {...{ items, name, current }}
+      total={all.length}
       chief={label}
       onPoint={(item) => {
         if (isClass) focusedOutput.value = item;
