@@ -126,3 +126,12 @@ test('the property can be a rival, a constraint, or VNN-LIB with its errors mark
   await bench.button('Undo').click();
   await expect(bench.verdict).toContainText('breaks a constraint');
 });
+
+test('a counterexample names the constraint that it breaks, and rounding is no difference', async ({ bench, page }) => {
+  await bench.button(/^Property/).click();
+  await page.getByRole('radio', { name: 'Constraints' }).click();
+  await bench.button('Add a constraint').click();
+  await bench.button('Close').click();
+  await expect(bench.verdict).toContainText('breaks a constraint: score(0) > 0.');
+  await expect(bench.region('Counterexample').locator('strong')).toHaveText([/^−11\.\d+$/, 'none', /^−11\.\d+$/]);
+});

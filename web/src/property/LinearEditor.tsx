@@ -5,7 +5,7 @@ import { Button } from '../controls/Button.tsx';
 import { Select } from '../controls/Choice.tsx';
 import { NumberField } from '../controls/NumberField.tsx';
 import { outputName } from '../state/names.ts';
-import { type Constraint, describeConstraint, readsAsBelow } from './words.ts';
+import { type Constraint, describeConstraint, readsAsBelow, termName } from './words.ts';
 
 const sides = [
   { value: 1, label: 'above' },
@@ -27,7 +27,7 @@ function ConstraintEditor({ problem, constraint, label, onChange, onRemove }: Co
   // A term keeps its row while its weight passes through zero.
   const [terms, setTerms] = useState(() => [...coefficients.keys()].filter((output) => coefficients[output] !== 0));
   const times = (factor: number, value = 0) => factor * value + 0;
-  const outputs = coefficients.map((_, value) => ({ value, label: outputName(problem, value) }));
+  const outputs = coefficients.map((_, value) => ({ value, label: termName(problem, value) }));
   const unused = outputs.find(({ value }) => !terms.includes(value));
   const reweigh = (rows: number[], weights: number[]) => {
     setTerms(rows);

@@ -1,3 +1,4 @@
+import { least, sum } from 'd3-array';
 import type { LocalProblem, Problem, Property } from '../../../wasm/api/problem.ts';
 import { formatCount, formatNumber } from '../controls/format.ts';
 import { outputName } from '../state/names.ts';
@@ -7,7 +8,7 @@ export type Constraint = Extract<Property, { kind: 'linear' }>['constraints'][nu
 const digits = 6;
 
 /** A class called 3 must not be taken for the number. */
-function termName(problem: Problem, output: number): string {
+export function termName(problem: Problem, output: number): string {
   const name = outputName(problem, output);
   return /^\p{L}[\p{L}\p{N}_]*$/u.test(name) ? name : `score(${name})`;
 }
@@ -15,15 +16,34 @@ function termName(problem: Problem, output: number): string {
 /** "y < 5" reads better than "−y > −5". */
 export const readsAsBelow = ({ coefficients }: Constraint) => coefficients.every((coefficient) => coefficient <= 0);
 
-export function describeConstraint(problem: Problem, constraint: Constraint): string {
-  const { coefficients, constant } = constraint;
-  const sign = readsAsBelow(constraint) ? -1 : 1;
-  const terms = coefficients.flatMap((coefficient, output) => {
+const signOf = (constraint: Constraint) => (readsAsBelow(constraint) ? -1 : 1);
+
+const weighted = ({ coefficients }: Constraint, output: number[]) =>
+  sum(coefficients, (coefficient, at) => coefficient && coefficient * (output[at] ?? 0));
+
+/** What `describeSum` comes to for these outputs. */
+export const sumAt = (constraint: Constraint, output: number[]) => signOf(constraint) * weighted(constraint, output);
+
+/** The constraint that a counterexample's outputs miss by the most, if the property has constraints. */
+export function brokenConstraint(problem: Problem, output: number[]): Constraint | undefined {
+  if (problem.kind !== 'local' || problem.property.kind !== 'linear') return undefined;
+  return least(problem.property.constraints, (constraint) => weighted(constraint, output) + constraint.constant);
+}
+
+/** A constraint's left side. */
+export function describeSum(problem: Problem, constraint: Constraint): string {
+  const sign = signOf(constraint);
+  const terms = constraint.coefficients.flatMap((coefficient, output) => {
     const factor = Math.abs(coefficient) === 1 ? '' : `${formatNumber(Math.abs(coefficient), digits)} · `;
     return coefficient === 0 ? [] : [`${sign * coefficient < 0 ? '−' : '+'} ${factor}${termName(problem, output)}`];
   });
-  const sum = terms.join(' ').replace(/^\+ /, '').replace(/^− /, '−') || '0';
-  return `${sum} ${sign > 0 ? '>' : '<'} ${formatNumber(-sign * constant, digits)}`;
+  return terms.join(' ').replace(/^\+ /, '').replace(/^− /, '−') || '0';
+}
+
+export function describeConstraint(problem: Problem, constraint: Constraint): string {
+  const sign = signOf(constraint);
+  const bound = formatNumber(-sign * constraint.constant, digits);
+  return `${describeSum(problem, constraint)} ${sign > 0 ? '>' : '<'} ${bound}`;
 }
 
 export function quoteOutputs(problem: Problem, outputs: number[]): string {

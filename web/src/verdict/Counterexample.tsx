@@ -1,5 +1,5 @@
 import './counterexample.css';
-import { max } from 'd3-array';
+import { max, maxIndex } from 'd3-array';
 import { Download } from 'lucide-preact';
 import type { Input, Picture, Problem } from '../../../wasm/api/problem.ts';
 import type { Report, Counterexample as Witness } from '../../../wasm/api/report.ts';
@@ -9,6 +9,7 @@ import { type Action, Menu } from '../controls/Menu.tsx';
 import { PictureView, pictureCanvas } from '../controls/PictureView.tsx';
 import { showExample } from '../input/example.ts';
 import { mostImportant } from '../plots/RowPlot.tsx';
+import { brokenConstraint, describeSum, sumAt } from '../property/words.ts';
 import { fittedTo } from '../region/kinds.ts';
 import { inputName, outputName } from '../state/names.ts';
 import { isLocked } from '../state/restrictions.ts';
@@ -22,12 +23,24 @@ interface Props {
 }
 
 const rowsListed = 5;
-const outputsListed = 2;
+const outputsListed = 5;
 
-function answers({ problem, report, witness }: Props): [before: string, after: string] {
+/** What the network makes of the original and of the result, in the property's own terms. */
+function answers({ problem, report, witness }: Props, mostOutputs: number): [before: string, after: string] {
+  const both = (say: (output: number[]) => string): [string, string] => [
+    say(report.prediction.output),
+    say(witness.output),
+  ];
+  const broken = brokenConstraint(problem, witness.output);
+  if (broken) return both((output) => formatNumber(sumAt(broken, output), 4));
   const label = expectedClass(problem, report);
-  if (label === undefined)
-    return [listNumbers(report.prediction.output, outputsListed), listNumbers(witness.output, outputsListed)];
+  if (label === undefined) {
+    return both((output) =>
+      output.length <= mostOutputs
+        ? listNumbers(output, mostOutputs, 4)
+        : `${shorten(outputName(problem, maxIndex(output)), 14)} is highest`,
+    );
+  }
   const rival = winningRival(problem, label, witness);
   const top = witness.output.reduce(
     (best, score, index) => (score > (witness.output[best] ?? 0) ? index : best),
@@ -36,10 +49,18 @@ function answers({ problem, report, witness }: Props): [before: string, after: s
   return [shorten(outputName(problem, report.prediction.class), 14), shorten(outputName(problem, top), 14)];
 }
 
+/** A value that only float32 has moved has not changed. */
+function changesOf({ input }: Witness, original?: Input): number[] {
+  return input.map((to, index) => {
+    const from = original?.values[index] ?? 0;
+    return Math.fround(from) === Math.fround(to) ? 0 : to - from;
+  });
+}
+
 function Pictures({ original, picture, ...props }: Props & { original?: Input; picture: Picture }) {
   const { input } = props.witness;
-  const [before, after] = answers(props);
-  const difference = input.map((value, index) => value - (original?.values[index] ?? 0));
+  const [before, after] = answers(props, 1);
+  const difference = changesOf(props.witness, original);
   const largest = max(difference, Math.abs) ?? 0;
   const figure = (values: number[], shown: Picture, name: string, caption: string) => (
     <figure>
@@ -60,7 +81,7 @@ function Pictures({ original, picture, ...props }: Props & { original?: Input; p
             difference,
             { ...picture, range: [-largest || -1, largest || 1] },
             'Difference',
-            `±${formatNumber(largest, 2)}`,
+            largest === 0 ? 'none' : `±${formatNumber(largest, 2)}`,
           )}
           <span aria-hidden="true">=</span>
         </>
@@ -72,14 +93,11 @@ function Pictures({ original, picture, ...props }: Props & { original?: Input; p
 
 function Values({ original, ...props }: Props & { original?: Input }) {
   const { problem, witness } = props;
-  const [before, after] = answers(props);
+  const [before, after] = answers(props, outputsListed);
   const more = witness.input.length - rowsListed;
-  // A value that only float32 has moved has not changed.
-  const change = (index: number) => {
-    const [from = 0, to = 0] = [original?.values[index], witness.input[index]];
-    return Math.fround(from) === Math.fround(to) ? 0 : to - from;
-  };
-  const listed = mostImportant(witness.input.length, (index) => Math.abs(change(index)), rowsListed);
+  const changes = changesOf(witness, original);
+  const broken = brokenConstraint(problem, witness.output);
+  const listed = mostImportant(witness.input.length, (index) => Math.abs(changes[index] ?? 0), rowsListed);
   return (
     <table class="table witness-values">
       <thead>
@@ -95,12 +113,12 @@ function Values({ original, ...props }: Props & { original?: Input }) {
           <tr key={index}>
             <th scope="row">{shorten(inputName(problem, index), 18)}</th>
             {original && <td>{formatNumber(original.values[index] ?? 0, 5)}</td>}
-            {original && <td>{formatNumber(change(index))}</td>}
+            {original && <td>{formatNumber(changes[index] ?? 0)}</td>}
             <td>{formatNumber(witness.input[index] ?? 0, 5)}</td>
           </tr>
         ))}
         <tr>
-          <th scope="row">Output</th>
+          <th scope="row">{broken ? shorten(describeSum(problem, broken), 18) : 'Output'}</th>
           {original && <td>{before}</td>}
           {original && <td />}
           <td>{after}</td>

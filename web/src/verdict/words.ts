@@ -1,6 +1,6 @@
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { Counterexample, Method, Reason, Report } from '../../../wasm/api/report.ts';
-import { describeProperty, quoteOutputs } from '../property/words.ts';
+import { brokenConstraint, describeConstraint, describeProperty, quoteOutputs } from '../property/words.ts';
 import { describeRanges, describeRegion, isPlainBox } from '../region/words.ts';
 
 export const methodNames: Record<Method, string> = {
@@ -57,7 +57,10 @@ function refuted(problem: Problem, report: Report): string {
     ? 'An input within the ranges'
     : `A version of this ${noun(problem)} with ${changes}`;
   const label = expectedClass(problem, report);
-  if (label === undefined) return `${version} breaks a constraint on the outputs.`;
+  if (label === undefined) {
+    const broken = brokenConstraint(problem, counterexample.output);
+    return `${version} breaks a constraint${broken ? `: ${describeConstraint(problem, broken)}` : ''}.`;
+  }
   const name = (output: number) => quoteOutputs(problem, [output]);
   if (rivalsOf(problem, label, prediction.output.length).includes(prediction.class)) {
     return `The network already misclassifies this ${noun(problem)}: it says ${name(prediction.class)}, not ${name(label)}.`;
