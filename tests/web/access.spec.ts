@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from './fixtures.ts';
+import { expect, expectAccessible, file, test } from './fixtures.ts';
 
 const phone = { viewport: { width: 390, height: 844 }, hasTouch: true };
 
@@ -123,6 +123,10 @@ test.describe('with a finger', () => {
     await expect(dock).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole('slider')).toBeInViewport();
     expect(await plotTop()).toBe(top);
+
+    await bench.drop([file('x.onnx', 'no network')]);
+    const notice = await bench.alert.boundingBox();
+    expect(notice.y + notice.height).toBeLessThan((await dock.boundingBox()).y);
 
     await bench.setMethod('Intervals');
     await bench.expectVerdict('unknown');

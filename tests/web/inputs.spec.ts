@@ -27,7 +27,7 @@ test('a pasted photograph of another shape is asked about, and can be inverted a
   const photograph = png('photo.png', 56, 28, (x, y) => (x < 28 ? 255 - ink[28 * y + x] : 255));
   await bench.drop([photograph], 'paste');
   await expect(page.getByRole('dialog')).toContainText('is 56×28, but the network takes 28×28');
-  await bench.button('pad the sides').click();
+  await bench.button('Pad the sides').click();
   await expect(bench.button('Invert it')).toBeVisible();
   await bench.button(/^Preprocessing: .*padded with white/).click();
   await page.getByRole('dialog').getByRole('checkbox', { name: 'Invert' }).click();
@@ -114,7 +114,7 @@ test('a feature’s box moves with its value, and cannot be reversed', async ({ 
   await expect(bench.field('load')).toHaveValue('200');
 
   await bench.drop([file('swapped.csv', 'load,speed\n300,14\n')]);
-  await bench.button('the order that the names suggest').click();
+  await bench.button('The order that the names suggest').click();
   await expect(bench.field('speed')).toHaveValue('14');
 });
 

@@ -3,6 +3,7 @@ import { writeCsv } from '../../wasm/inputs/write-csv.ts';
 import { findById, opening } from '../../web/gallery/catalogue.ts';
 import { asSentence } from '../../web/src/controls/format.ts';
 import { describeConstraint } from '../../web/src/property/words.ts';
+import { kindOf } from '../../web/src/region/kinds.ts';
 import { describeRanges } from '../../web/src/region/words.ts';
 
 test('a class whose name is a number is not written as that number in a constraint', () => {
@@ -26,4 +27,11 @@ test('a message starts with a capital, unless it starts with a name', () => {
 
 test('a formula is escaped in CSV, also after spaces, and a negative number is not', () => {
   expect(writeCsv([['=1', ' =1', '-x', -1e-7, '-2', null]])).toBe(`"'=1","' =1","'-x",-1e-7,-2,\r\n`);
+});
+
+test('a region is called a rotation only if it has one, or nothing else', () => {
+  const [lighting, shear, rotate] = [{ contrast: [1, 2] }, [0, 1], [0, 5]];
+  expect(kindOf({ lighting, geometry: { shear } })).toBe('light');
+  expect(kindOf({ lighting, geometry: { shear, rotate } })).toBe('turn');
+  expect(kindOf({ geometry: { shear } })).toBe('turn');
 });

@@ -37,7 +37,9 @@ export function formatPercent(share: number): string {
 }
 
 export function formatSeconds(seconds: number): string {
-  return seconds < 0.9995 ? `${formatNumber(seconds * 1000, seconds < 0.1 ? 2 : 3)} ms` : `${formatNumber(seconds)} s`;
+  return seconds < 0.9995
+    ? `${formatNumber(seconds * 1000, seconds < 0.1 ? 2 : 3)}\u00a0ms`
+    : `${formatNumber(seconds)}\u00a0s`;
 }
 
 /** For a label in a plot, where text cannot wrap. */

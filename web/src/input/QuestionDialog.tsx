@@ -1,5 +1,6 @@
 import { Button } from '../controls/Button.tsx';
 import { Dialog } from '../controls/Dialog.tsx';
+import { asSentence } from '../controls/format.ts';
 import { question } from './question.ts';
 
 export function QuestionDialog() {
@@ -11,7 +12,7 @@ export function QuestionDialog() {
       <div class="row">
         {choices.map((choice) => (
           <Button key={choice.label} onClick={() => answer(choice)}>
-            {choice.label}
+            {asSentence(choice.label)}
           </Button>
         ))}
       </div>

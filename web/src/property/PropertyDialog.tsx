@@ -154,12 +154,14 @@ export function PropertyDialog({ onClose }: { onClose(): void }) {
   );
   return (
     <Dialog title="What must hold" onClose={onClose}>
-      <Segmented
-        label="Kind of property"
-        value={kind}
-        options={offered}
-        onChange={(chosen) => attempt(() => choose(chosen))}
-      />
+      <div class="stack property-kinds">
+        <Segmented
+          label="Kind of property"
+          value={kind}
+          options={offered}
+          onChange={(chosen) => attempt(() => choose(chosen))}
+        />
+      </div>
       {kind === 'vnnlib' || problem.kind === 'vnnlib' ? (
         <VnnlibDraft problem={problem} network={network} />
       ) : problem.property.kind === 'class' ? (

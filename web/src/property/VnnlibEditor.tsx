@@ -2,6 +2,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
 import { Button } from '../controls/Button.tsx';
+import { asSentence } from '../controls/format.ts';
 import { useTask } from '../controls/useTask.ts';
 
 interface Props {
@@ -69,7 +70,7 @@ export function VnnlibEditor({ network, first, inUse, onUse }: Props) {
         />
       </div>
       <p class={error ? 'code-verdict problem' : 'code-verdict hint'} role="status">
-        {error?.message ?? words}
+        {error ? asSentence(error.message) : words}
       </p>
       <div class="row">
         <Button kind="primary" disabled={words === undefined || text === inUse} onClick={() => onUse(text)}>

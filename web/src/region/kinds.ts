@@ -54,7 +54,9 @@ export function kindOf({ noise, lighting, geometry }: Region): RegionKind {
   if (noise?.kind === 'linf' && noise.mask) return 'paint';
   if (noise?.kind === 'patch') return 'sticker';
   if (noise?.kind === 'box') return 'box';
-  return geometry ? 'turn' : lighting ? 'light' : 'noise';
+  // A shift or a shear that is combined with light or noise does not make it a rotation.
+  if (geometry && (geometry.rotate || (!lighting && !noise))) return 'turn';
+  return lighting ? 'light' : 'noise';
 }
 
 /** From black to white; 1 for an input that is no picture. */

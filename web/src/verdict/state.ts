@@ -1,6 +1,7 @@
 /** Where the check on screen stands, in a word and in a sentence. */
 import { CircleHelp, LoaderCircle, Pause, ShieldCheck, ShieldX, TriangleAlert } from 'lucide-preact';
 import type { Problem } from '../../../wasm/api/problem.ts';
+import { asSentence } from '../controls/format.ts';
 import type { Outcome } from '../state/verification.ts';
 import { describeVerdict } from './words.ts';
 
@@ -23,7 +24,7 @@ export function stateOf({ report, running, error }: Outcome): State {
 }
 
 export function sentence(state: State, problem: Problem, { report, error }: Outcome): string {
-  if (error) return error.message;
+  if (error) return asSentence(error.message);
   if (state === 'paused')
     return 'This has not been run. If it crashed before, make the region smaller or choose a lighter method.';
   if (!report) return 'Bounding every neuron over the whole region.';

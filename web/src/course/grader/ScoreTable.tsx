@@ -75,7 +75,7 @@ export function ScoreTable({ assignment, rows }: { assignment: Assignment; rows:
             </tr>
           ))}
         </tbody>
-        <tfoot>
+        <tfoot hidden={graded.length === 0}>
           <tr>
             <th scope="row">Mean</th>
             <td>{mean(({ total }) => total)}</td>
