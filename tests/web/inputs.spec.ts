@@ -1,7 +1,7 @@
 import jpeg from 'jpeg-js';
 import { readInputs } from '../../wasm/inputs/index.ts';
 import { pictures } from '../inputs/targets.ts';
-import { digitBytes, digitPng, digitsCsv, expect, file, fixture, png, test } from './fixtures.ts';
+import { digitBytes, digitPng, digitsCsv, expect, file, fixture, ownCopy, png, test } from './fixtures.ts';
 
 test('a drawing in a corner is scaled and centred as MNIST’s digits are', async ({ bench }) => {
   await bench.button('Draw').click();
@@ -140,4 +140,17 @@ test('a network’s weights may come after it, for its owner and for the reader 
   await picker.setInputFiles('tests/fixtures/exports/tutorial-dynamo.onnx.data');
   await expect(reader.getByRole('region', { name: 'Network' })).toContainText('download');
   await reader.close();
+});
+
+test('a row keeps its label when a network of one’s own replaces the gallery’s', async ({ bench }) => {
+  await bench.drop([
+    digitsCsv([
+      [9, 1],
+      [2, 2],
+    ]),
+  ]);
+  await expect(bench.verdict).toContainText('already misclassifies');
+  await bench.drop([ownCopy('mnist-dense')]);
+  await expect(bench.region('Network').locator('strong')).toHaveText('mine.onnx');
+  await expect(bench.verdict).toContainText('already misclassifies');
 });

@@ -1,6 +1,7 @@
 import type { Model, ModelInfo } from '../../../wasm/api/engine.ts';
 import type { Input, LocalProblem, Picture, Problem, Property } from '../../../wasm/api/problem.ts';
 import { opening } from '../../gallery/catalogue.ts';
+import { source } from '../input/source.ts';
 import { defaultRegion } from '../region/kinds.ts';
 import { model, problem } from '../state/workbench.ts';
 import { galleryEntry } from './gallery.ts';
@@ -47,5 +48,10 @@ export async function poseFor(network: Model): Promise<{ problem: Problem; isPla
   const isOwn = !galleryEntry.peek() || asked.kind === 'vnnlib';
   if (isOwn && before.outputSize === info.outputSize) return { problem: asked, isPlaceholder: false };
   if (asked.kind === 'vnnlib') return { problem: await freshProblem(network), isPlaceholder: true };
-  return { problem: { ...(await freshProblem(network, asked.input)), region: asked.region }, isPlaceholder: false };
+  const posed = { ...(await freshProblem(network, asked.input)), region: asked.region };
+  // A row's label is the data file's, not the gallery's.
+  if (source.peek() && asked.property.kind === 'class' && before.outputSize === info.outputSize) {
+    posed.property = { kind: 'class', label: asked.property.label };
+  }
+  return { problem: posed, isPlaceholder: false };
 }
