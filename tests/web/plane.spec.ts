@@ -143,4 +143,5 @@ test('a VNN-LIB region is drawn and cannot be dragged, and the gap between two i
   expect(parts.filter(([, left, right]) => Number(left) < 0 && Number(right) > 0)).toEqual([]);
   await bench.openTab('Explain');
   await expect(page.getByRole('note')).toContainText('the first of the property’s input regions');
+  await expect(bench.region('Input')).toContainText('At the first region’s centre');
 });

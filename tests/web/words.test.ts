@@ -5,6 +5,7 @@ import { asSentence } from '../../web/src/controls/format.ts';
 import { describeConstraint } from '../../web/src/property/words.ts';
 import { kindOf } from '../../web/src/region/kinds.ts';
 import { describeRanges } from '../../web/src/region/words.ts';
+import { describeVerdict } from '../../web/src/verdict/words.ts';
 
 test('a class whose name is a number is not written as that number in a constraint', () => {
   const coefficients = [0, 0, 0, 1, 0, -2, 0, 0, 0, 0];
@@ -34,4 +35,14 @@ test('a region is called a rotation only if it has one, or nothing else', () => 
   expect(kindOf({ lighting, geometry: { shear } })).toBe('light');
   expect(kindOf({ lighting, geometry: { shear, rotate } })).toBe('turn');
   expect(kindOf({ geometry: { shear } })).toBe('turn');
+});
+
+test('a counterexample is at some place, not at any', () => {
+  const problem = { ...opening.problem, region: { noise: { kind: 'patch', width: 9, height: 2 } } };
+  const found = { prediction: { class: 0, output: [1, 0] }, counterexample: { output: [0, 1] } };
+  expect(describeVerdict(problem, { verdict: 'falsified', ...found })).toContain('some 9×2 sticker at some place');
+});
+
+test('a sum starts with what is added', () => {
+  expect(describeConstraint(opening.problem, { coefficients: [-1, 1], constant: 0 })).toBe('score(1) − score(0) > 0');
 });

@@ -48,7 +48,7 @@ const shapeOf = ({ shape, size }: LayerInfo) =>
 
 function Node({ layer, left, right, counted }: { layer: LayerInfo; left: number; right: number; counted: boolean }) {
   const isActivation = layer.kind !== 'affine' && layer.kind !== 'input';
-  const weights = counted && layer.parameters > 0 ? ` · ${formatCount(layer.parameters, 'weight')}` : '';
+  const weights = counted && layer.parameters > 0 ? formatCount(layer.parameters, 'weight') : '';
   const room = Math.floor((right - left - box.width - 12) / 6.6);
   return (
     <>
@@ -64,10 +64,10 @@ function Node({ layer, left, right, counted }: { layer: LayerInfo; left: number;
         {shorten(layer.kind === 'input' ? 'Input' : layer.type, 18)}
       </text>
       <text x={left + box.width + 12} y={-2}>
-        {shorten(`${shapeOf(layer)}${weights}`, room)}
+        {shorten(shapeOf(layer), room)}
       </text>
       <text x={left + box.width + 12} y={12} class="axis">
-        {shorten(layer.name, room)}
+        {shorten(weights || layer.name, room)}
       </text>
     </>
   );

@@ -2,6 +2,7 @@ import type { VnnlibProblem } from '../../../wasm/api/problem.ts';
 import { listNumbers } from '../controls/format.ts';
 import { PictureView } from '../controls/PictureView.tsx';
 import { useTask } from '../controls/useTask.ts';
+import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import { fittedTo } from '../region/kinds.ts';
 import { report } from '../state/verification.ts';
 import { model } from '../state/workbench.ts';
@@ -17,9 +18,10 @@ export function StatedInput({ problem }: { problem: VnnlibProblem }) {
     [network, problem.text],
   ).value;
   const output = report.value?.prediction.output;
+  const which = report.value && hasSeveralCases(report.value) ? 'first region' : 'region';
   const prediction = (
     <p class="prediction">
-      <span class="hint">At the region’s centre, the network gives </span>
+      <span class="hint">At the {which}’s centre, the network gives </span>
       <b class="numeric">{output ? listNumbers(output, outputsListed) : '…'}</b>
     </p>
   );

@@ -37,7 +37,14 @@ export function describeSum(problem: Problem, constraint: Constraint): string {
     const factor = Math.abs(coefficient) === 1 ? '' : `${formatNumber(Math.abs(coefficient), digits)} · `;
     return coefficient === 0 ? [] : [`${sign * coefficient < 0 ? '−' : '+'} ${factor}${termName(problem, output)}`];
   });
-  return terms.join(' ').replace(/^\+ /, '').replace(/^− /, '−') || '0';
+  const isAdded = (term: string) => Number(term.startsWith('+'));
+  return (
+    terms
+      .sort((a, b) => isAdded(b) - isAdded(a))
+      .join(' ')
+      .replace(/^\+ /, '')
+      .replace(/^− /, '−') || '0'
+  );
 }
 
 export function describeConstraint(problem: Problem, constraint: Constraint): string {

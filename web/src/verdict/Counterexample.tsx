@@ -46,7 +46,8 @@ function answers({ problem, report, witness }: Props, mostOutputs: number): [bef
     (best, score, index) => (score > (witness.output[best] ?? 0) ? index : best),
     rival,
   );
-  return [shorten(outputName(problem, report.prediction.class), 14), shorten(outputName(problem, top), 14)];
+  const name = (output: number) => shorten(outputName(problem, output), 14);
+  return [name(report.prediction.class), witness.output[top] === witness.output[label] ? 'a tie' : name(top)];
 }
 
 /** A value that only float32 has moved has not changed. */

@@ -52,7 +52,7 @@ function refuted(problem: Problem, report: Report): string {
   const { counterexample, prediction } = report;
   if (problem.kind === 'vnnlib' || !counterexample)
     return 'There is an input in the property’s region that gives an unsafe output.';
-  const changes = describeRegion(problem.region, problem.input).replace(/\bany (?=rotation|\d)/g, 'some ');
+  const changes = describeRegion(problem.region, problem.input).replace(/\bany (?=rotation|place|\d)/g, 'some ');
   const version = isPlainBox(problem)
     ? 'An input within the ranges'
     : `A version of this ${noun(problem)} with ${changes}`;
