@@ -15,7 +15,7 @@ LayerReport describe_layer(const Bounds<T>& bounds, LayerId id) {
   const auto* elementwise = node.template as<Elementwise>();
   for (Index i = 0; elementwise != nullptr && i < node.size(); ++i) {
     const bool is_linear = elementwise->function(i).is_linear_on(bounds.layers[elementwise->source].at(i));
-    report.unstable += is_linear ? 0 : 1;
+    if (!is_linear) report.unstable.push_back(i);
     const Lines<T>& lines = bounds.layers[id].lines[i];
     report.relaxations.push_back(
         {.lower = {lines.slope_lower, lines.offset_lower}, .upper = {lines.slope_upper, lines.offset_upper}});

@@ -25,7 +25,7 @@ struct Counterexample {
 struct LayerReport {
   Box bounds;
   std::vector<Relaxation> relaxations;  ///< One per neuron of an Elementwise layer, else none.
-  Index unstable = 0;                   ///< Neurons that are not linear on their input bounds.
+  std::vector<Index> unstable;          ///< The neurons that are not linear on their input bounds.
 };
 
 /// A part of the region and what is known of it.

@@ -123,6 +123,8 @@ test('the property can be a rival, a constraint, or VNN-LIB with its errors mark
   await bench.button('Verify this').click();
   await bench.button('Close').click();
   await expect(bench.verdict).toContainText('No input in the property’s region gives an unsafe output');
+  await bench.openTab('Scores');
+  await expect(bench.plot('Margins').getByRole('img')).toContainText('Y_0 ≥ 6');
   await bench.button('Undo').click();
   await expect(bench.verdict).toContainText('breaks a constraint');
 });

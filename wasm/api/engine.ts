@@ -93,6 +93,8 @@ export interface Declarations {
   networkName: string;
   inputs: DeclaredTensor[];
   outputs: DeclaredTensor[];
+  /** The unsafe constraints that a report's `margins` are for, in words; the first 2,000 at most. */
+  constraints: string[];
 }
 
 export interface Model {

@@ -17,7 +17,9 @@ export interface LayerBounds {
   upper: Float64Array;
   /** For an activation, four numbers per neuron: the lower line's slope and intercept, then the upper's. */
   relaxations: Float64Array | null;
+  /** How many of an activation's neurons are not linear on their input's bounds, and a 1 for each that is not. */
   unstable: number;
+  isUnstable: Uint8Array;
 }
 
 /** A part of the region: ranges of `Detail.parameters` if there are any, else of the inputs if they were split. */

@@ -53,10 +53,13 @@ val write_layer(const LayerReport& layer) {
   for (const auto& [lower, upper] : layer.relaxations) {
     lines.insert(lines.end(), {lower.slope, lower.intercept, upper.slope, upper.intercept});
   }
+  std::vector<std::byte> flags(layer.relaxations.size());
+  for (const Index neuron : layer.unstable) flags[neuron] = std::byte{1};
   return object({{"lower", float64_array(lower_ends(layer.bounds))},
                  {"upper", float64_array(upper_ends(layer.bounds))},
                  {"relaxations", lines.empty() ? val::null() : float64_array(lines)},
-                 {"unstable", layer.unstable}});
+                 {"unstable", static_cast<double>(layer.unstable.size())},
+                 {"isUnstable", byte_array(flags)}});
 }
 
 val write_detail(const Report& report) {

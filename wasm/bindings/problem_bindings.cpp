@@ -69,7 +69,8 @@ val declarations(const LoadedModel& loaded, const val& problem) {
   return object({{"version", property.version},
                  {"networkName", property.network_name},
                  {"inputs", list(property.inputs, write_tensor)},
-                 {"outputs", list(property.outputs, write_tensor)}});
+                 {"outputs", list(property.outputs, write_tensor)},
+                 {"constraints", val::array(property.constraints)}});
 }
 
 /// The file is about the network as it was loaded, so a normalisation is applied to the box.

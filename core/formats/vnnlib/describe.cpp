@@ -83,6 +83,24 @@ class Narrator {
     return "if " + formula(set, set.formula, 0, budget);
   }
 
+  /// With the positive terms on the left and the others on the right, as people write it.
+  [[nodiscard]] std::string comparison(const Constraint& constraint) const {
+    std::string left = side(constraint);
+    std::string right = side(negated(constraint));
+    double limit = -constraint.constant.middle();
+    const bool is_mirrored = left.empty();
+    if (is_mirrored) {
+      std::swap(left, right);
+      limit = -limit;
+    }
+    if (right.empty()) {
+      right = number(limit);
+    } else if (limit != 0) {
+      right += (limit < 0 ? " - " : " + ") + number(std::abs(limit));
+    }
+    return (left.empty() ? "0" : left) + (is_mirrored ? " >" : " <") + (constraint.strict ? " " : "= ") + right;
+  }
+
  private:
   std::string formula(const UnsafeSet& set, const Formula& node, std::size_t level, std::size_t& budget) const {
     if (node.kind == Formula::Kind::constraint || level == levels_shown) {
@@ -104,24 +122,6 @@ class Narrator {
       budget += kept;
     }
     return level == 0 ? text : '(' + text + ')';
-  }
-
-  /// With the positive terms on the left and the others on the right, as people write it.
-  [[nodiscard]] std::string comparison(const Constraint& constraint) const {
-    std::string left = side(constraint);
-    std::string right = side(negated(constraint));
-    double limit = -constraint.constant.middle();
-    const bool is_mirrored = left.empty();
-    if (is_mirrored) {
-      std::swap(left, right);
-      limit = -limit;
-    }
-    if (right.empty()) {
-      right = number(limit);
-    } else if (limit != 0) {
-      right += (limit < 0 ? " - " : " + ") + number(std::abs(limit));
-    }
-    return (left.empty() ? "0" : left) + (is_mirrored ? " >" : " <") + (constraint.strict ? " " : "= ") + right;
   }
 
   /// The sum of the positive terms.
@@ -155,6 +155,15 @@ std::string describe(std::span<const Case> cases, const Declarations& declaratio
   }
   if (cases.size() > cases_shown) text += "\nThe list goes on to region " + std::to_string(cases.size()) + '.';
   return text;
+}
+
+std::vector<std::string> spell_constraints(const UnsafeSet& unsafe, const Declarations& declarations) {
+  constexpr std::size_t most = 2000;
+  std::vector<std::string> words;
+  for (const Constraint& constraint : std::span(unsafe.constraints).first(std::min(most, unsafe.constraints.size()))) {
+    words.push_back(Narrator(declarations).comparison(constraint));
+  }
+  return words;
 }
 
 }  // namespace polycert::vnnlib

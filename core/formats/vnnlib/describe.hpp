@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "formats/vnnlib/declarations.hpp"
 #include "problem/query.hpp"
@@ -10,5 +11,8 @@ namespace polycert::vnnlib {
 
 /// The cases in a few lines of plain text, with the property's own names and numbers rounded for reading.
 std::string describe(std::span<const Case> cases, const Declarations& declarations);
+
+/// The first 2,000 constraints, each as a comparison.
+std::vector<std::string> spell_constraints(const UnsafeSet& unsafe, const Declarations& declarations);
 
 }  // namespace polycert::vnnlib

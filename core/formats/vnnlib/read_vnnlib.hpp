@@ -17,7 +17,8 @@ struct VnnlibProperty {
   std::string network_name;          ///< Empty in 1.0.
   std::vector<VnnlibTensor> inputs;  ///< In the order of their declarations.
   std::vector<VnnlibTensor> outputs;
-  std::string words;  ///< The property in a few lines of plain text, however large it is.
+  std::string words;                     ///< The property in a few lines of plain text, however large it is.
+  std::vector<std::string> constraints;  ///< The first case's, in words.
 };
 
 /// Reads VNN-LIB 1.0 or 2.0 about `network`, which need not outlive the result. Throws VnnlibError.

@@ -38,7 +38,7 @@ TEST_CASE("the paper's example comes out as published, on the safe side") {
 TEST_CASE("a tie takes the zero lower bound") {
   const Report report = analyse(toy().model(), toy_query(), {.method = Method::deeppoly, .detail = true});
   CHECK(report.layers[2].relaxations[0].lower.slope == 0);
-  CHECK(report.layers[2].unstable == 2);
+  CHECK(report.layers[2].unstable == std::vector<Index>{0, 1});
 }
 
 TEST_CASE("intervals do not prove the example, and report both sides of each output") {

@@ -5,7 +5,7 @@ import { HeatLegend, HeatSquares, type Square, squarePath } from '../plots/Heat.
 import { PlotFrame } from '../plots/PlotFrame.tsx';
 import { pointing } from '../plots/pointing.ts';
 import { selectedNeuron } from '../state/selection.ts';
-import { boundsOf, formatRange, layerTitle, type NeuronProps, unstableNeurons, widths } from './neurons.ts';
+import { boundsOf, formatRange, layerTitle, type NeuronProps, widths } from './neurons.ts';
 
 const mapHeight = 176;
 const legendHeight = 38;
@@ -68,7 +68,7 @@ export function HeatMap({ info, bounds, layer, neuron, stale }: NeuronProps) {
   const own = bounds[layer];
   if (!own) return null;
   const all = widths(own);
-  const unstable = unstableNeurons(info, bounds, layer);
+  const unstable = own.relaxations && own.isUnstable;
   const tile = tileOf(info.layers[layer]?.shape ?? [], all.length);
   const area = tile.columns * tile.rows;
   const pageSize = area * Math.max(1, Math.floor(mostPerPage / area));

@@ -45,35 +45,6 @@ export function linesOf(layer: LayerBounds | undefined, neuron: number): Record<
   return numbers ? { lower: line(4 * neuron), upper: line(4 * neuron + 2) } : null;
 }
 
-const bentAtZero = ['relu', 'leaky_relu', 'abs'];
-
-/**
- * Which neurons are unstable, or null if that cannot be told. The engine only counts them, and rounding or
- * intervals also part the lines of a stable one. Each test here finds either too many or too few, never some of
- * both, so one that gives the engine's count has found the engine's neurons.
- */
-export function unstableNeurons(info: ModelInfo, bounds: LayerBounds[], layer: number): boolean[] | null {
-  const { activation, activations, sources = [] } = info.layers[layer] ?? {};
-  const [own, source] = [bounds[layer], bounds[sources[0] ?? 0]];
-  if (!own?.relaxations) return null;
-  const differ = (neuron: number, part: keyof Line) => {
-    const lines = linesOf(own, neuron);
-    return lines?.lower[part] !== lines?.upper[part];
-  };
-  const spansZero = (neuron: number) => {
-    const [from, to] = boundsOf(source, neuron);
-    return from < 0 && to > 0;
-  };
-  const tests = (activations ?? [activation]).every((known) => bentAtZero.includes(known?.name ?? ''))
-    ? [spansZero]
-    : [(at: number) => differ(at, 'slope'), (at: number) => differ(at, 'slope') || differ(at, 'intercept')];
-  for (const test of tests) {
-    const found = Array.from(own.lower, (_, neuron) => test(neuron));
-    if (found.filter(Boolean).length === own.unstable) return found;
-  }
-  return null;
-}
-
 /** The neuron whose two lines are furthest apart, or else the one with the widest bounds. */
 export function loosestNeuron(info: ModelInfo, bounds: LayerBounds[], layer: number): number {
   const [own, source] = [bounds[layer], bounds[info.layers[layer]?.sources[0] ?? 0]];

@@ -70,3 +70,11 @@ export function describeProperty(problem: LocalProblem, predicted?: number): str
   if (!property.rivals) return `the network ${label === undefined ? 'keeps' : 'says'} ${name}`;
   return `the network scores ${name} above ${quoteOutputs(problem, property.rivals)}`;
 }
+
+/** The engine writes for terminals. Here a range or a comparison is not broken across lines. */
+export const typeset = (line: string) =>
+  line
+    .replace(/\S+ in [[(].*?[\])]|\S+ [<>]=? \S+/g, (phrase) => phrase.replaceAll(' ', '\u00a0'))
+    .replace(/-(?=\d)/g, '−')
+    .replaceAll('<=', '≤')
+    .replaceAll('>=', '≥');

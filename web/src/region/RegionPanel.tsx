@@ -1,3 +1,4 @@
+import { typeset } from '../property/words.ts';
 import './region.css';
 import { Plus, Redo2, Undo2, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
@@ -150,14 +151,6 @@ function LocalRegion({ problem }: { problem: LocalProblem }) {
     </>
   );
 }
-
-/** The engine writes for terminals. Here a range or a comparison is not broken across lines. */
-const typeset = (line: string) =>
-  line
-    .replace(/\S+ in [[(].*?[\])]|\S+ [<>]=? \S+/g, (phrase) => phrase.replaceAll(' ', '\u00a0'))
-    .replace(/-(?=\d)/g, '−')
-    .replaceAll('<=', '≤')
-    .replaceAll('>=', '≥');
 
 function StatedRegion({ problem }: { problem: VnnlibProblem }) {
   const network = model.value;

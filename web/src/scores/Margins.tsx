@@ -1,12 +1,15 @@
 import { minIndex } from 'd3-array';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import type { Problem } from '../../../wasm/api/problem.ts';
 import { formatBound } from '../controls/format.ts';
+import { useTask } from '../controls/useTask.ts';
 import { hasSeveralCases } from '../plots/FirstCaseNote.tsx';
 import type { Plotted } from '../plots/plotted.ts';
 import { Bar, mostImportant, RowPlot } from '../plots/RowPlot.tsx';
-import { describeConstraint } from '../property/words.ts';
+import { describeConstraint, typeset } from '../property/words.ts';
 import { outputName } from '../state/names.ts';
 import { focusedOutput } from '../state/selection.ts';
+import { model } from '../state/workbench.ts';
 import { expectedClass, rivalsOf } from '../verdict/words.ts';
 
 /**
@@ -28,9 +31,19 @@ function hintFor({ problem, report }: Plotted, isClass: boolean): string {
   return `${isClass ? 'The lead over each rival' : 'The room to spare in each'}. All above zero is a proof.`;
 }
 
+function useSpeltConstraints(problem: Problem): string[] | undefined {
+  const network = model.value;
+  const { value } = useTask(
+    async () => (problem.kind === 'vnnlib' ? network?.declarations(problem) : undefined),
+    [network, problem.kind === 'vnnlib' && problem.text],
+  );
+  return useMemo(() => value?.constraints.map(typeset), [value]);
+}
+
 export function Margins(data: Plotted) {
   const [pointed, setPointed] = useState<number | null>(null);
   const { problem, report, stale } = data;
+  const spelt = useSpeltConstraints(problem);
   if (report.margins.length === 0) return null;
   const label = expectedClass(problem, report);
   const isClass = label !== undefined;
@@ -41,7 +54,7 @@ export function Margins(data: Plotted) {
   const name = (item: number) => {
     if (isClass) return outputName(problem, item);
     const stated = problem.kind === 'local' && problem.property.kind === 'linear' && problem.property.constraints[item];
-    return stated ? describeConstraint(problem, stated) : `Constraint ${item + 1}`;
+    return stated ? describeConstraint(problem, stated) : (spelt?.[item] ?? `Constraint ${item + 1}`);
   };
   const current = isClass ? focusedOutput.value : pointed;
   const weakest = items[minIndex(items, (item) => (item === label ? undefined : least(item)))] ?? 0;
