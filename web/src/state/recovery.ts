@@ -29,9 +29,9 @@ async function restart(cause: Error) {
     if (current && loaded && current.loaded.files === files)
       submit({ document: current.document, loaded, paused: true });
     else await loaded?.model.dispose();
-    notify(`The engine crashed and has been restarted. Your work is kept. ${cause.message}`, 'error');
+    notify(`The engine crashed and has been restarted. Your work is kept. Cause: ${cause.message}`, 'error');
   } catch (error) {
-    notify(`The engine crashed and could not be restarted. Reload the page. ${messageOf(error)}`, 'error');
+    notify(`The engine crashed and could not be restarted. Reload the page. Cause: ${messageOf(error)}`, 'error');
   }
   crash.value = null;
 }
