@@ -167,3 +167,13 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test.each([
+  ['--patch 2x2@1,1 --patch 2x2@9,9', '--patch'],
+  ['--rivals 1 --rivals 2', '--rivals'],
+  ['--input paper.png', '--input'],
+])('%s is refused, rather than certified for the last value alone', async (options, name) => {
+  const { code, stdout, stderr } = await run(`certify mnist.onnx --input seven.png ${options}`);
+  expect([code, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(new RegExp(`${name} .* only once`));
+});

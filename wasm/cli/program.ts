@@ -6,6 +6,7 @@ import { addAnalysisOptions } from './options/analysis.ts';
 import { addCourseCommands } from './options/course.ts';
 import { addInputOptions } from './options/input.ts';
 import { addRegionOptions } from './options/region.ts';
+import { refuseRepeats } from './options/repeats.ts';
 import { addSharingCommands } from './options/sharing.ts';
 import { collect, integerFrom, list, parseShard } from './options/values.ts';
 
@@ -48,6 +49,7 @@ function addCertify(program: Command): void {
     .option('--rivals <classes>', 'only these classes must stay below the label', list)
     .option('--radius', 'bracket the largest size of region that can be certified')
     .option('--partition', 'report which ranges of a transformation hold, for every row and in JSON');
+  refuseRepeats(command);
   addAnalysisOptions(command).action(async (model, flags) => (await import('./commands/certify.ts')).run(model, flags));
 }
 
@@ -69,9 +71,8 @@ function addInspect(program: Command): void {
     .description("show a model's layers, anything unsupported, and its plain predictions")
     .argument('<model>', MODEL)
     .option('--json', 'print JSON');
-  addInputOptions(command, { required: false }).action(async (model, flags) =>
-    (await import('./commands/inspect.ts')).run(model, flags),
-  );
+  refuseRepeats(addInputOptions(command, { required: false }));
+  command.action(async (model, flags) => (await import('./commands/inspect.ts')).run(model, flags));
 }
 
 function addServe(program: Command): void {
