@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readManifest } from '../../wasm/cli/manifest.ts';
+import { readBundle } from '../../wasm/links/bundle.ts';
 import { endlessInstance, example, workspace } from './examples.ts';
 import { finish, polycert, root, start } from './polycert.ts';
 
@@ -95,6 +97,17 @@ test('Ctrl-C keeps the finished results and records nothing for the interrupted 
   child.kill('SIGINT');
   expect(await ended).toMatchObject({ code: 130, stdout: expect.stringContaining('after 1 of 2') });
   expect(summary(stored('mixed.jsonl'))).toEqual([all[0]]);
+});
+
+test('the interrupted instance is not in the bundle', async () => {
+  write('mixed.csv', 'toy.onnx,toy.vnnlib,9\nhard.onnx,hard.vnnlib,100\n');
+  const child = start(['batch', 'mixed.csv', '--bundle', 'mixed.polycert'], { cwd: folder });
+  const ended = finish(child);
+  await once(child.stdout, 'data');
+  child.kill('SIGINT');
+  await ended;
+  const { results, models } = readBundle(readFileSync(join(folder, 'mixed.polycert')));
+  expect([results.map(({ title }) => title), Object.keys(models).length]).toEqual([['toy.onnx, toy.vnnlib'], 1]);
 });
 
 test('a closed pipe ends the batch quietly, with a bundle of what was finished', async () => {

@@ -36,6 +36,8 @@ async function runInstance(
         onProgress,
       }),
     );
+    // What was interrupted is left out of the results, and so of the bundle.
+    if (session.signal.aborted) return report;
     return await session.decorate(
       loaded,
       () => problem,

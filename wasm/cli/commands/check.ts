@@ -74,6 +74,7 @@ export async function run(sources: string[], flags: Flags): Promise<void> {
       try {
         if ('error' in entry) throw entry.error;
         const result = await check(engine, models, entry, flags, signal);
+        if (signal.aborted && !single) break;
         outcomes.push(result.outcome);
         const { report, ...judgement } = result;
         if (flags.json) printJson({ source: entry.title, ...judgement, ...report });
