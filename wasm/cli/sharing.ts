@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { findByHash } from '../../web/gallery/catalogue.ts';
 import { InputError } from '../api/errors.ts';
 import { fileAddress } from '../links/address.ts';
-import { type Bundle, writeBundle } from '../links/bundle.ts';
+import { GrowingBundle, writeBundle } from '../links/bundle.ts';
 import { certificationOf, type ModelReference, type Result, sizeOf } from '../links/certification.ts';
 import { sealedKindOf } from '../links/envelope.ts';
 import { LinkError } from '../links/link-error.ts';
@@ -20,7 +20,8 @@ import { note } from './output/streams.ts';
 export class Sharing {
   private readonly flags: SharingFlags;
   private readonly base?: string;
-  private readonly bundle: Bundle = { models: {}, results: [] };
+  private readonly gathered = new GrowingBundle();
+  private isFull = false;
   private readonly noted = new Set<string>();
   /** The model that a `--model-url` which names one file is for. */
   private firstModel?: string;
@@ -39,9 +40,12 @@ export class Sharing {
   add(title: string, loaded: LoadedModel, result: Omit<Result, 'model'>): string | undefined {
     const model = { sha256: loaded.model.info.sha256, name: basename(loaded.path) };
     const certification = certificationOf({ ...result, model });
-    if (this.flags.bundle) {
-      this.bundle.models[model.sha256] = loaded.files;
-      this.bundle.results.push({ title, certification });
+    if (this.flags.bundle && !this.isFull && !this.gathered.add(title, certification, loaded.files)) {
+      this.isFull = true;
+      note(
+        `polycert: ${this.flags.bundle} has no room for ${title} or later results; divide the run among several bundles`,
+      );
+      process.exitCode ??= BAD_INPUT;
     }
     if (!this.base) return undefined;
     try {
@@ -80,13 +84,14 @@ export class Sharing {
 
   finish(): void {
     const { bundle: path } = this.flags;
-    if (!path || this.bundle.results.length === 0) return;
-    const bytes = writeBundle(this.bundle);
+    const { bundle } = this.gathered;
+    if (!path || bundle.results.length === 0) return;
+    const bytes = writeBundle(bundle);
     const partial = `${path}.${process.pid}.part`;
     accessing('write', path, () => {
       writeFileSync(partial, bytes);
       renameSync(partial, path);
     });
-    note(field('Bundle', `${counted(this.bundle.results.length, 'result')} in ${path}`));
+    note(field('Bundle', `${counted(bundle.results.length, 'result')} in ${path}`));
   }
 }

@@ -9,7 +9,8 @@ import {
   modelFilesSchema,
   sha256Schema,
 } from './certification.ts';
-import { readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
+import { Room } from './document.ts';
+import { mostFileBytes, readFragment, readSealedFile, writeFragment, writeSealedFile } from './envelope.ts';
 import type { Format } from './frame.ts';
 import { hashMismatch, LinkError } from './link-error.ts';
 
@@ -33,6 +34,28 @@ export const bundleFormat: Format<Bundle> = { kind: 'bundle', version: 1, schema
 
 export const writeBundle = (bundle: Bundle): Uint8Array => writeSealedFile(bundleFormat, bundle);
 export const readBundle = (bytes: Uint8Array): Bundle => readSealedFile(bundleFormat, bytes);
+
+/** Gathers results for as long as they fit one file, so that a long run does not lose them all at its end. */
+export class GrowingBundle {
+  readonly bundle: Bundle = { models: {}, results: [] };
+  private readonly room: Room;
+
+  constructor(mostBytes = mostFileBytes) {
+    this.room = new Room(mostBytes);
+    this.room.take(this.bundle);
+  }
+
+  /** False from the first result that does not fit. */
+  add(title: string, certification: Certification, files: ModelFiles): boolean {
+    const { models, results } = this.bundle;
+    const { sha256 } = certification.model;
+    const result = { title, certification };
+    if (!(sha256 in models || this.room.take({ [sha256]: files })) || !this.room.take(result)) return false;
+    models[sha256] = files;
+    results.push(result);
+    return true;
+  }
+}
 
 /** A result with its model put back into it. */
 export function certificationAt(bundle: Bundle, index: number): Certification & { model: { files: ModelFiles } } {

@@ -74,16 +74,39 @@ class Writer {
   }
 }
 
-/** Takes what JSON takes, and also `Uint8Array`s, infinities and -0. */
-export function writeDocument(document: unknown): Uint8Array {
+function layOut(document: unknown) {
   const writer = new Writer();
   const json = new TextEncoder().encode(`${JSON.stringify(writer.pack(document))}\0`);
-  if (json.length > mostJsonBytes || writer.numbers > mostNumbers) {
+  const parts = [json, ...writer.attachments];
+  const bytes = parts.reduce((length, part) => length + part.length, 0);
+  return { parts, size: { bytes, json: json.length, numbers: writer.numbers } };
+}
+
+/** What is left of a document's limits, for one that is gathered piece by piece. */
+export class Room {
+  private readonly left;
+
+  constructor(bytes: number) {
+    this.left = { bytes, json: mostJsonBytes, numbers: mostNumbers };
+  }
+
+  /** False from the first piece that does not fit. */
+  take(piece: unknown): boolean {
+    const { size } = layOut(piece);
+    for (const limit of ['bytes', 'json', 'numbers'] as const) this.left[limit] -= size[limit];
+    return Object.values(this.left).every((amount) => amount >= 0);
+  }
+}
+
+/** Takes what JSON takes, and also `Uint8Array`s, infinities and -0. */
+export function writeDocument(document: unknown): Uint8Array {
+  const { parts, size } = layOut(document);
+  if (size.json > mostJsonBytes || size.numbers > mostNumbers) {
     throw new LinkError('oversized', 'This is more than one file can hold: divide it among several.');
   }
-  const bytes = new Uint8Array(writer.attachments.reduce((length, part) => length + part.length, json.length));
+  const bytes = new Uint8Array(size.bytes);
   let offset = 0;
-  for (const part of [json, ...writer.attachments]) {
+  for (const part of parts) {
     bytes.set(part, offset);
     offset += part.length;
   }

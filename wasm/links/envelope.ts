@@ -6,7 +6,7 @@ import { LinkError } from './link-error.ts';
 /** Firefox opens no longer address than 2²⁰ characters. */
 const mostLinkCharacters = 1_000_000;
 /** Leaves room below the limit on any file that polycert reads, even if nothing compresses. */
-const mostFileBytes = 250 * 2 ** 20;
+export const mostFileBytes = 250 * 2 ** 20;
 
 const link: Medium = { noun: 'link', mostBodyBytes: 8 * 2 ** 20, remedy: 'Ask for it again, and copy all of it.' };
 const file: Medium = { noun: 'file', mostBodyBytes: mostFileBytes, remedy: 'Download it or ask for it again.' };
