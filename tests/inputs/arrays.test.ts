@@ -121,12 +121,30 @@ test.each([
   'cat\r\nsea lion\r\n\r\n',
   'cat, sea lion',
   'id,name\n1,sea lion\n0,cat\n',
+  'name,id\ncat,0\nsea lion,1\n',
+  '"id","name"\n"0","cat"\n"1","sea lion"\n',
+  'id,name,\n0,cat,\n,,\n1,sea lion,\n',
+  'sep=;\nOur classes\n\nlabel;code;class name;checked\n0;n01;cat;yes\n1;n02;sea lion;\n',
   '0 cat\n1 sea lion\n',
   '["cat","sea lion"]',
   '{"sea lion":1,"cat":0}',
   '{"0":["n01","cat"],"1":["n02","sea lion"]}',
 ])('class names come from %j', async (text) => {
   expect(await readClassNames(file(text))).toEqual(['cat', 'sea lion']);
+});
+
+test.each([
+  ['0,"tench, Tinca"\n1,hen\n', ['tench, Tinca', 'hen']],
+  ['id,name\n0,tench, Tinca\n1,hen\n', ['tench, Tinca', 'hen']],
+  ['tench, Tinca\nhen\n', ['tench, Tinca', 'hen']],
+  ['3\n8\n', ['3', '8']],
+  ['0,3\n1,8\n', ['3', '8']],
+])('the class names in %j keep their commas and digits', async (text, names) => {
+  expect(await readClassNames(file(text))).toEqual(names);
+});
+
+test('a table of class names that counts from 1 is refused', async () => {
+  await expect(readClassNames(file('id,name\n1,cat\n2,dog\n'))).rejects.toThrow(/counted from 0/);
 });
 
 test('a quantity may be a fraction, and is never guessed', () => {

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import type { ModelInfo } from '../api/engine.ts';
 import { InputError } from '../api/errors.ts';
 import type { Normalisation } from '../api/problem.ts';
+import { quote } from '../inputs/file.ts';
 import { type Dataset, readClassNames, readInputs } from '../inputs/index.ts';
 import { checkLabel, classNamed, countClasses } from '../inputs/labels.ts';
 import { readFile } from './files.ts';
@@ -27,8 +28,9 @@ async function classNamesOf(argument: string, info: ModelInfo): Promise<string[]
   const isList = argument.includes(',') && !existsSync(argument);
   const names = isList ? list(argument) : await readClassNames(readFile(argument));
   if (names.length === countClasses(info)) return names;
+  const extent = names.length > 1 ? `, from ${quote(names[0] as string)} to ${quote(names.at(-1) as string)}` : '';
   throw new InputError(
-    `--classes gives ${counted(names.length, 'name')}, but the network has ${countClasses(info)} classes`,
+    `--classes gives ${counted(names.length, 'name')}${extent}, but the network has ${countClasses(info)} classes`,
   );
 }
 

@@ -12,6 +12,8 @@ import { readNpy } from './npy.ts';
 import { parseNumber } from './numbers.ts';
 import type { Tensor } from './tensor.ts';
 
+const DELIMITERS = ['\t', ';', ','];
+
 const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
 const isIndex = (cell: unknown) => /^\d+$/.test(String(cell));
 const filledRows = (text: string, delimiter?: string) => readCells(text, { delimiter, skipEmptyLines: 'greedy' }).rows;
@@ -33,7 +35,7 @@ function fromTensor({ shape, data }: Tensor, target: Target): number[] {
 function fromTable(text: string, count: number): string[] {
   const rows = filledRows(
     text,
-    ['\t', ';', ','].find((delimiter) => text.includes(delimiter)),
+    DELIMITERS.find((delimiter) => text.includes(delimiter)),
   );
   if (rows.length === 1 && count > 1) return rows.flat().filter(Boolean);
   const header = rows.findIndex((cells) => cells.some(isLabelName));
@@ -73,13 +75,36 @@ function fromNumbered(entries: [unknown, unknown][]): string[] {
   });
 }
 
-/** One name a line, one line of names, lines of number and name, or a JSON list or map. */
+/** The rows of a table that has a column of class numbers, and one other or a header that tells which. */
+function numberedRows(rows: string[][]): [string, string][] | undefined {
+  const at = rows.findLast((cells) => cells.some(isIndex))?.findIndex(isIndex) ?? 0;
+  const isEntry = (cells: string[]) => isIndex(cells[at]);
+  const start = rows.findIndex(isEntry);
+  const body = rows.slice(start);
+  if (body.length < 2 || !body.every(isEntry)) return undefined;
+  const header = rows[start - 1] ?? [];
+  const others = [...(body[0] as string[]).keys()].filter(
+    (column) => column !== at && body.every((cells) => cells[column]),
+  );
+  const named = [/name/i, /class|label|category/i].flatMap((word) =>
+    others.filter((column) => word.test(header[column] ?? '')),
+  );
+  // A name may hold commas of its own, as in "0,tench, Tinca tinca".
+  const isWhole = (cells: string[]) => cells.filter(Boolean).length <= Math.max(2, header.length);
+  const column = named[0] ?? (others.length === 1 ? others[0] : undefined);
+  if (column === undefined || !body.every(isWhole)) return undefined;
+  return body.map((cells) => [cells[at] as string, cells[column] as string]);
+}
+
+/** One name a line, one line of names, lines or a table of number and name, or a JSON list or map. */
 export async function readNames(file: InputFile): Promise<string[]> {
   const text = await readText(file, 'a list of class names');
   if (looksLikeJson(text)) {
     const names = parseJson(text) as object;
     return Array.isArray(names) ? names.map(String) : fromNumbered(Object.entries(names));
   }
+  const table = DELIMITERS.map((delimiter) => numberedRows(filledRows(text, delimiter))).find(Boolean);
+  if (table) return fromNumbered(table);
   const lines = filledRows(text, NO_DELIMITER).flat();
   if (lines.length === 0) throw new InputError('the file is empty');
   if (lines.length === 1) return filledRows(text).flat().filter(Boolean);
