@@ -204,3 +204,13 @@ test('a picture that is cut short is refused', async () => {
 test('a picture is refused by a network of features', async () => {
   await expect(read(png(2, 2, 1, [0, 0, 0, 0]), features(5))).rejects.toThrow(/takes 5 values/);
 });
+
+test.each([
+  ['a dark stroke from edge to edge of white paper', (x) => (x === 4 || x === 5 ? 0 : 255), true],
+  ['dim paper with a shadow in one corner', (x, y) => (x + y < 4 ? 60 : 145), true],
+  ['a light stroke from edge to edge of black', (x) => (x === 4 || x === 5 ? 255 : 0), false],
+  ['a light subject that fills the height', (x) => (x > 0 && x < 9 ? 255 : 0), false],
+])('whether %s suggests inverting', async (_, level, expected) => {
+  const levels = Array.from({ length: 100 }, (_, at) => level(at % 10, Math.floor(at / 10)));
+  expect((await read(png(10, 10, 1, levels), pictures(10, 10))).looksLikePaper).toBe(expected);
+});

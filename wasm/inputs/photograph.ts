@@ -17,7 +17,8 @@ const LIGHT_DRAWING = 0.75;
 const SAME_SHAPE = 0.02;
 /** With this many decoded pixels across each of the network's, decoding more changes few of them, and those little. */
 const LEAST_OVERSAMPLING = 6;
-const BORDER_OF_PAPER = 0.6;
+/** Paper is at least this light along this share of the edges. The rest may be a shadow, or the subject itself. */
+const PAPER = { level: 0.5, share: 0.6 };
 
 function wantedSize({ width, height }: Size, target: Target, options: ReadOptions): PictureSize {
   const channels = target.inputSize / (width * height);
@@ -99,6 +100,13 @@ function develop(photograph: Photograph, part: Rectangle, size: Size, background
 
 const luma = (colour: number[]) => LUMA.reduce((sum, share, at) => sum + share * (colour[at] as number), 0);
 
+function hasLightEdges(grey: Uint16Array, width: number, white: number): boolean {
+  const edges = grey.filter(
+    (_, at) => at < width || at >= grey.length - width || at % width === 0 || (at + 1) % width === 0,
+  );
+  return edges.filter((level) => level > PAPER.level * white).length >= PAPER.share * edges.length;
+}
+
 export function fitPhotograph(
   photograph: Photograph,
   target: Target,
@@ -132,7 +140,6 @@ export function fitPhotograph(
     behind !== undefined && `transparency shown as ${background}`,
     photograph.isColour && size.channels === 1 && 'turned grey',
   ];
-  const border = [...values.subarray(0, size.width), ...values.subarray(-size.width)];
   const samples = {
     count: 1,
     row: () => values,
@@ -145,6 +152,6 @@ export function fitPhotograph(
   return {
     ...preprocess(photograph.format, samples, target, { ...options, picture: size, fileLayout: undefined }),
     original,
-    looksLikePaper: size.channels === 1 && !options.invert && border.every((level) => level > BORDER_OF_PAPER * white),
+    looksLikePaper: size.channels === 1 && !options.invert && hasLightEdges(values, size.width, white),
   };
 }
