@@ -177,3 +177,9 @@ test.each([
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(new RegExp(`${name} .* only once`));
 });
+
+test('a mean and a deviation may be spelt as in Python', async () => {
+  const digest = async (options) =>
+    (await run(`certify mnist.onnx --input seven.png --json ${options}`)).lines[0].digest;
+  expect(await digest('--mean (0.286,) --std [0.353]')).toBe(await digest('--mean 0.286 --std 0.353'));
+});

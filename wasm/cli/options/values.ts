@@ -32,7 +32,8 @@ export const integerFrom =
   };
 
 export const list = (text: string): string[] => text.split(',').map((item) => item.trim());
-export const quantities = (text: string): number[] => list(text).map(quantity);
+/** Also as Python spells them, such as `(0.286,)`. */
+export const quantities = (text: string): number[] => list(text.replace(/^[([](.*?),?\s*[)\]]$/, '$1')).map(quantity);
 export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 export function range(text: string): Range {
