@@ -56,6 +56,10 @@ describe('a faulty array is refused with its cause', () => {
     [/at \[1\]: expected 3 values/, '[[1,2,3],[4,5]]'],
     [/at \[1\]: "null" is not a number/, '[1,null,3]'],
     [/cannot be read as JSON/, '[1,2,'],
+    [/cannot be read as JSON.*NaN.*\)$/, '[\n1,\nNaN,\n3\n]'],
+    [/at \[1\]: an object is not a number/, '[1,{},3]'],
+    [/an object is not a label/, '{"input":[1,2,3],"label":{}}'],
+    [/is a polycert bundle, not an input/, 'polycert bundle1\n\0\0'],
     [/nested more than 8 deep/, `${'['.repeat(5000)}1${']'.repeat(5000)}`],
     [/2 inputs but 1 labels/, '{"inputs":[[1,2,3],[4,5,6]],"labels":[1]}'],
   ])('%s', async (message, content) => {

@@ -24,7 +24,9 @@ export async function readText(file: InputFile, wanted: string, accepted?: KindN
   const kind = kindOf(bytes);
   if (kind && kind !== accepted) throw new InputError(`${file.name} ${mistaken(kind, wanted)}`);
   if (bytes.includes(0)) {
-    throw new InputError(`${file.name} is not UTF-8 text; if it is UTF-16 ("Unicode text"), save it as UTF-8`);
+    throw new InputError(
+      `${file.name} is not ${wanted}: it is not UTF-8 text; if it is UTF-16 ("Unicode text"), save it as UTF-8`,
+    );
   }
   return new TextDecoder().decode(bytes);
 }
@@ -55,6 +57,6 @@ export function decoding<T>(format: string, decode: () => T): T {
   try {
     return decode();
   } catch (error) {
-    throw damaged(format, (error as Error).message);
+    throw damaged(format, (error as Error).message.replace(/\s+/g, ' '));
   }
 }

@@ -17,6 +17,11 @@ const isObject = (value: unknown): value is JsonObject =>
 const toNumber = (value: unknown) =>
   typeof value === 'number' ? value : typeof value === 'string' ? parseNumber(value) : Number.NaN;
 
+function inWords(value: unknown): string {
+  if (Array.isArray(value)) return 'a list';
+  return isObject(value) ? 'an object' : quote(String(value));
+}
+
 /** One document, or one on each line. */
 export function parseJson(text: string): unknown {
   const lines = text.trim().split(/\s*[\r\n]\s*/);
@@ -36,8 +41,7 @@ export function toTensor(nested: unknown): Tensor {
     const length = shape[path.length];
     if (length === undefined) {
       const value = toNumber(item);
-      if (!Number.isFinite(value))
-        throw refuse(`${Array.isArray(item) ? 'a list' : quote(String(item))} is not a number`);
+      if (!Number.isFinite(value)) throw refuse(`${inWords(item)} is not a number`);
       values.push(value);
       return;
     }
@@ -78,6 +82,7 @@ function withLabels(samples: Samples, labels: unknown[], target: Target, options
 export function toClasses(labels: unknown[], target: Target, options: ReadOptions): number[] {
   return labels.map((label, row) => {
     const where = `row ${row}`;
+    if (isObject(label)) throw new InputError(`${where}: an object is not a label`);
     const value = toNumber(label);
     const isWord = Number.isNaN(value);
     return checkLabel(isWord ? classNamed(String(label), options.classNames ?? [], where) : value, target, where);

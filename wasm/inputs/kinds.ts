@@ -20,6 +20,7 @@ const KINDS = {
   npy: { start: /^\x93NUMPY/, words: 'a NumPy array' },
   // The IR version, then the tag of one of the model's other fields.
   onnx: { start: /^\x08[\x01-\x1f][\x12\x1a\x22\x28\x32\x3a\x42]/, words: 'an ONNX model' },
+  bundle: { start: /^polycert bundle\d+\r?\n/, words: 'a polycert bundle' },
   zip: {
     start: /^PK\x03\x04/,
     words: 'a zip archive (as .xlsx, .npz and .pt files are)',
