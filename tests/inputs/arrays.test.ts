@@ -70,6 +70,13 @@ describe('a faulty array is refused with its cause', () => {
   });
 });
 
+test('a saved problem gives its input, and says that the rest is left out', async () => {
+  const problem = { version: 1, kind: 'local', input: { values: [1, 2, 3] }, region: {}, property: { kind: 'class' } };
+  const { rows, preprocessing } = await read(JSON.stringify(problem), three);
+  expect(rows).toEqual([[1, 2, 3]]);
+  expect(preprocessing[0]).toMatch(/not its region, property or normalisation/);
+});
+
 test('JSON carries labels beside its inputs', async () => {
   expect((await read('{"x":[[1,2,3],[4,5,6]],"y":[2,0]}', three)).labels).toEqual([2, 0]);
   expect((await read('[{"label":"b","pixels":[1,2,3]}]', three, { classNames: ['a', 'b', 'c'] })).labels).toEqual([1]);

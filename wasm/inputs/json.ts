@@ -118,5 +118,11 @@ function readDocument(document: unknown, target: Target, options: ReadOptions, d
   return withLabels(readDocument(inputs, target, options, depth + 1), document.flatMap(labelsOf), target, options);
 }
 
-export const readJson = (text: string, target: Target, options: ReadOptions): Samples =>
-  readDocument(parseJson(text), target, options, 0);
+export function readJson(text: string, target: Target, options: ReadOptions): Samples {
+  const document = parseJson(text);
+  const samples = readDocument(document, target, options, 0);
+  if (!isObject(document) || document.kind !== 'local') return samples;
+  // Unsaid, the verdict would pass for that of the saved problem.
+  const omission = 'only the input of this saved problem is used, not its region, property or normalisation';
+  return { ...samples, preprocessing: [omission, ...(samples.preprocessing ?? [])] };
+}
