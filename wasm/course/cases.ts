@@ -5,6 +5,7 @@ import type { Verdict } from '../api/report.ts';
 import { readCells } from '../inputs/cells.ts';
 import type { InputFile } from '../inputs/dataset.ts';
 import { naming, quote, readText } from '../inputs/file.ts';
+import { parseNumber } from '../inputs/numbers.ts';
 import { writeCsv } from '../inputs/write-csv.ts';
 import type { TaskOf } from './assignment.ts';
 import { writeJson } from './documents.ts';
@@ -40,6 +41,10 @@ export async function zipCases({ task, network, model, lab, cases = [] }: Exam):
   return zipSync({ ...files, 'results.csv': strToU8(writeCsv(lines)) });
 }
 
+/** NumPy and pandas write whole numbers as floats too, such as 1.0 or 1.000e+00. */
+const asIndex = (cell: string) =>
+  /^\d/.test(cell) && Number.isInteger(parseNumber(cell)) ? parseNumber(cell) : undefined;
+
 /** Reads results.csv. A case that it does not mention is left without a result. */
 export function readResults(file: InputFile, { task, model, cases = [] }: Exam): Promise<Result[]> {
   return naming(file.name, async () => {
@@ -48,7 +53,9 @@ export function readResults(file: InputFile, { task, model, cases = [] }: Exam):
     const delimiter = /[;\t]/.exec(text.trimStart().split(/[\r\n]/, 1)[0] ?? '')?.[0] ?? ',';
     const lines = readCells(text, { delimiter }).rows;
     const start = lines.findIndex((line) => line.some(Boolean));
-    const places = wanted.map((name) => lines[start]?.findIndex((cell) => cell.toLowerCase() === name) ?? -1);
+    const places = wanted.map(
+      (name) => lines[start]?.findIndex((cell) => cell.replace(/^#\s*/, '').toLowerCase() === name) ?? -1,
+    );
     if (places.includes(-1)) throw new InputError(`its first line must name the columns ${wanted.join(', ')}`);
     const results: Result[] = cases.map(() => ({}));
     for (const [index, line] of lines.entries()) {
@@ -56,14 +63,14 @@ export function readResults(file: InputFile, { task, model, cases = [] }: Exam):
       const fault = (text: string) => new InputError(`line ${index + 1}: ${text}`);
       if (line.slice(lines[start]?.length).some(Boolean)) throw fault('it has more cells than the first line');
       const [name = '', second = '', ...ends] = places.map((place) => line[place] ?? '');
-      const result = results[Number(/^(?:case-)?(\d+)(?:\.\w+)?$/.exec(name)?.[1]) - 1];
+      const result = results[(asIndex(name) ?? Number(/^(?:case-)?(\d+)(?:\.[a-z]+)?$/i.exec(name)?.[1])) - 1];
       if (!result) throw fault(`${quote(name)} is not a case from 1 to ${cases.length}`);
       if (task.asks === 'verdicts') {
         if (result.verdict) throw fault(`case ${name} is given twice`);
         result.verdict = verdictWords.find(([, words]) => words.test(second))?.[0];
         if (!result.verdict) throw fault(`${quote(second)} is not certified, falsified or unknown`);
       } else if (ends.some(Boolean)) {
-        const output = /^\d+$/.test(second) ? Number(second) : Infinity;
+        const output = asIndex(second) ?? Infinity;
         if (output >= model.info.outputSize)
           throw fault(`${quote(second)} is not an output from 0 to ${model.info.outputSize - 1}`);
         if (result.lower?.[output] !== undefined) throw fault(`output ${output} of case ${name} is given twice`);
