@@ -1,8 +1,8 @@
 /** Measurements that run alike in Node and in a page. Each takes an engine, files as bytes and a JSON argument. */
 
 import type { Engine } from '../../wasm/api/engine.ts';
-import { readProperty } from '../../wasm/inputs/file.ts';
 import { readInputs } from '../../wasm/inputs/index.ts';
+import { readProblem } from '../../wasm/inputs/problem-file.ts';
 
 /** Long enough for the optimising compiler and for the threads to start. */
 const WARM_UP_SECONDS = 0.3;
@@ -29,11 +29,7 @@ async function bestOf(runs: number, measure: () => Promise<number>): Promise<num
   return best;
 }
 
-const vnnlib = async (bytes: Uint8Array) => ({
-  version: 1,
-  kind: 'vnnlib',
-  text: await readProperty({ name: 'property', bytes }),
-});
+const vnnlib = (bytes: Uint8Array) => readProblem({ name: 'property', bytes });
 
 export const probes = {
   /** GFLOP/s. */

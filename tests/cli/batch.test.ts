@@ -84,6 +84,16 @@ test('a batch resumes from its results, even after a torn line', async () => {
   expect((await run('batch three.csv --output out.jsonl --json --method interval')).lines).toHaveLength(3);
 });
 
+test('a batch does not resume from a verdict on a file that has since changed', async () => {
+  write('edited.csv', 'toy.onnx,edited.vnnlib,9\n');
+  write('edited.vnnlib', read('toy.vnnlib'));
+  await run('batch edited.csv --output edited.jsonl');
+  const before = read('edited.jsonl');
+  write('edited.vnnlib', read('toy.vnnlib').replace('(<= X_1 1.0)', '(<= X_1 9.0)'));
+  const { code, stderr } = await run('batch edited.csv --output edited.jsonl');
+  expect([code, stderr, read('edited.jsonl')]).toEqual([2, expect.stringContaining('has changed'), before]);
+});
+
 test('a file that holds no results is not appended to', async () => {
   const before = read('three.csv');
   expect([(await run('batch three.csv --output three.csv')).code, read('three.csv')]).toEqual([2, before]);

@@ -175,3 +175,17 @@ test('a bound is printed on its safe side', () => {
     ['0.999999', '5.50001', '-2.00001'],
   );
 });
+
+test('a problem that was saved as JSON is decided whole', async () => {
+  const saved = (eps: number) => ({
+    version: 1,
+    kind: 'local',
+    input: { values: [0, 0] },
+    region: { noise: { kind: 'linf', eps } },
+    property: { kind: 'linear', constraints: [{ coefficients: [-1, 0], constant: 4.5 }] },
+  });
+  write('small.json', JSON.stringify(saved(0.1)));
+  write('large.json', JSON.stringify(saved(1), null, 2));
+  expect((await run('verify small.json --network toy.onnx')).stdout).toBe('unsat\n');
+  expect((await run('verify large.json --network toy.onnx')).stdout).toMatch(/^sat\nX Real \[2\]\n/);
+});

@@ -70,11 +70,11 @@ describe('a faulty array is refused with its cause', () => {
   });
 });
 
-test('a saved problem gives its input, and says that the rest is left out', async () => {
+test('a saved problem is not taken for its input alone', async () => {
   const problem = { version: 1, kind: 'local', input: { values: [1, 2, 3] }, region: {}, property: { kind: 'class' } };
-  const { rows, preprocessing } = await read(JSON.stringify(problem), three);
-  expect(rows).toEqual([[1, 2, 3]]);
-  expect(preprocessing[0]).toMatch(/not its region, property or normalisation/);
+  for (const saved of [problem, { input: problem.input, ...problem }]) {
+    await expect(read(JSON.stringify(saved), three)).rejects.toThrow(/a saved problem, not an input/);
+  }
 });
 
 test('JSON carries labels beside its inputs', async () => {

@@ -154,3 +154,14 @@ test('a row keeps its label when a network of oneâ€™s own replaces the galleryâ€
   await expect(bench.region('Network').locator('strong')).toHaveText('mine.onnx');
   await expect(bench.verdict).toContainText('already misclassifies');
 });
+
+test('a problem that was exported as JSON opens whole', async ({ bench }) => {
+  await bench.setEps(0.011);
+  await expect(bench.verdict).toContainText('0.011');
+  const digest = await bench.verdict.getAttribute('data-digest');
+  const bytes = await bench.save('Export', 'Problem as JSON');
+  await bench.choose('Sticker');
+  await expect(bench.verdict).toContainText('sticker');
+  await bench.drop([file('problem.json', bytes)]);
+  await expect(bench.verdict).toHaveAttribute('data-digest', digest);
+});

@@ -30,7 +30,7 @@ function addVerify(program: Command): void {
   const command = program
     .command('verify')
     .description("decide a VNN-LIB property, with the standard's output: unsat means that it holds")
-    .argument('<property>', 'a VNN-LIB 1.0 or 2.0 file, which may be gzipped')
+    .argument('<property>', 'a VNN-LIB 1.0 or 2.0 file, or a problem that the page saved as JSON')
     .requiredOption('--network <[name=]file>', MODEL, collect)
     .option('--result <file>', "also write VNN-COMP's result file");
   addAnalysisOptions(command).action(async (property, flags) =>

@@ -9,9 +9,16 @@ interface Key {
   arithmetic?: string;
 }
 
+interface Line extends Key {
+  /** A hash of the model and the property, which may change under their paths. */
+  question?: string;
+  verdict?: string;
+  reason?: string | null;
+}
+
 const keyOf = ({ onnx, vnnlib, method, arithmetic }: Key) => JSON.stringify([onnx, vnnlib, method, arithmetic]);
 
-function parseLine(line: string): (Key & { verdict?: string; reason?: string }) | null {
+function parseLine(line: string): Line | null {
   try {
     const result = JSON.parse(line);
     return typeof result.onnx === 'string' ? result : null;
@@ -23,7 +30,7 @@ function parseLine(line: string): (Key & { verdict?: string; reason?: string }) 
 /** JSON lines that a batch appends to, and resumes from. Each line is one write, so shards may share a file. */
 export class ResultsFile {
   private readonly path: string;
-  private readonly finished = new Set<string>();
+  private readonly finished = new Map<string, Line>();
 
   constructor(path: string) {
     this.path = path;
@@ -36,7 +43,7 @@ export class ResultsFile {
       const result = parseLine(line);
       if (!result)
         throw new InputError(`${path}, line ${index + 1} is not a batch's result; give --output another file`);
-      if (result.verdict && result.reason !== 'cancelled') this.finished.add(keyOf(result));
+      if (result.verdict && result.reason !== 'cancelled') this.finished.set(keyOf(result), result);
     }
     accessing('write', path, () => {
       if (isTorn) truncateSync(path, bytes.lastIndexOf('\n') + 1);
@@ -44,11 +51,16 @@ export class ResultsFile {
     });
   }
 
-  has(key: Key): boolean {
-    return this.finished.has(keyOf(key));
+  /** Refuses to go on from a verdict on other files, which would stay there as this instance's. */
+  async has(key: Key, hashQuestion: () => Promise<string>): Promise<boolean> {
+    const line = this.finished.get(keyOf(key));
+    if (!line || line.question === (await hashQuestion())) return line !== undefined;
+    throw new InputError(
+      `${key.onnx} or ${key.vnnlib} has changed since its result in ${this.path}; give --output another file`,
+    );
   }
 
-  append(result: Key): void {
+  append(result: Line): void {
     accessing('write', this.path, () => appendFileSync(this.path, `${JSON.stringify(result)}\n`));
   }
 }

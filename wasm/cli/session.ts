@@ -1,8 +1,8 @@
 import type { Engine, Options } from '../api/engine.ts';
 import { createEngine } from '../api/node.ts';
-import type { Problem, VnnlibProblem } from '../api/problem.ts';
+import type { Problem } from '../api/problem.ts';
 import type { Report } from '../api/report.ts';
-import { readProperty } from '../inputs/file.ts';
+import { readProblem } from '../inputs/problem-file.ts';
 import { interruptSignal } from './exit.ts';
 import { readFile } from './files.ts';
 import { type LoadedModel, loadModel } from './models.ts';
@@ -55,6 +55,11 @@ export class Session {
     return value;
   }
 
+  /** After reading that no result should be charged for. */
+  forgetReading(): void {
+    this.readingSeconds = 0;
+  }
+
   /** Keeps the last model, for the next instance that names it. */
   async load(path: string): Promise<LoadedModel> {
     if (this.current?.path === path) return this.current;
@@ -65,8 +70,8 @@ export class Session {
     return this.current;
   }
 
-  async readProperty(path: string): Promise<VnnlibProblem> {
-    return { version: 1, kind: 'vnnlib', text: await this.reading(() => readProperty(readFile(path))) };
+  readProblem(path: string): Promise<Problem> {
+    return this.reading(() => readProblem(readFile(path)));
   }
 
   /**

@@ -17,12 +17,12 @@ export function hasSignature(bytes: Uint8Array, signature: string, offset = 0): 
 
 export const unzip = ({ name, bytes }: InputFile): Promise<Uint8Array> => gunzipIfNeeded(bytes, MAX_FILE_BYTES, name);
 
-/** A file of any known kind but `accepted` is refused as not what is `wanted`. */
-export async function readText(file: InputFile, wanted: string, accepted?: KindName): Promise<string> {
+/** A file of any known kind but those `accepted` is refused as not what is `wanted`. */
+export async function readText(file: InputFile, wanted: string, ...accepted: KindName[]): Promise<string> {
   const bytes = await unzip(file);
   if (bytes.length === 0) throw new InputError(`${file.name} is empty`);
   const kind = kindOf(bytes);
-  if (kind && kind !== accepted) throw new InputError(`${file.name} ${mistaken(kind, wanted)}`);
+  if (kind && !accepted.includes(kind)) throw new InputError(`${file.name} ${mistaken(kind, wanted)}`);
   if (bytes.includes(0)) {
     throw new InputError(
       `${file.name} is not ${wanted}: it is not UTF-8 text; if it is UTF-16 ("Unicode text"), save it as UTF-8`,
@@ -30,8 +30,6 @@ export async function readText(file: InputFile, wanted: string, accepted?: KindN
   }
   return new TextDecoder().decode(bytes);
 }
-
-export const readProperty = (file: InputFile) => readText(file, 'a VNN-LIB property', 'vnnlib');
 
 /** Text from a file as a message shows it: short, quoted, and without control characters. */
 export function quote(text: string): string {

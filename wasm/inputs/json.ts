@@ -3,6 +3,7 @@ import { isLabelName, pickColumns } from './columns.ts';
 import type { Line } from './csv.ts';
 import type { ReadOptions, Samples, Target } from './dataset.ts';
 import { decoding, quote } from './file.ts';
+import { mistaken } from './kinds.ts';
 import { checkLabel, classNamed } from './labels.ts';
 import { parseNumber } from './numbers.ts';
 import { splitTensor, type Tensor } from './tensor.ts';
@@ -120,9 +121,7 @@ function readDocument(document: unknown, target: Target, options: ReadOptions, d
 
 export function readJson(text: string, target: Target, options: ReadOptions): Samples {
   const document = parseJson(text);
-  const samples = readDocument(document, target, options, 0);
-  if (!isObject(document) || document.kind !== 'local') return samples;
-  // Unsaid, the verdict would pass for that of the saved problem.
-  const omission = 'only the input of this saved problem is used, not its region, property or normalisation';
-  return { ...samples, preprocessing: [omission, ...(samples.preprocessing ?? [])] };
+  // A verdict on its input alone would pass for that of the whole problem.
+  if (isObject(document) && document.kind === 'local') throw new InputError(mistaken('problem', 'an input'));
+  return readDocument(document, target, options, 0);
 }

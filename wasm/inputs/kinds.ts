@@ -48,6 +48,11 @@ const KINDS = {
     words: 'a web page',
     advice: 'if it was downloaded, fetch the raw file instead',
   },
+  problem: {
+    start: /^(?:\xef\xbb\xbf)?\s*\{\s*"version":\s*\d+,\s*"kind":\s*"(?:local|vnnlib)"/,
+    words: 'a saved problem',
+    advice: 'decide it with polycert verify',
+  },
   vnnlib: { start: /^(?:\xef\xbb\xbf)?[ \t]*\((?:declare-|vnnlib-version)/m, words: 'a VNN-LIB property' },
 } satisfies Record<string, Kind>;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: these are binary signatures

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { EngineCrashError } from '../../api/errors.ts';
+import { sha256 } from '../../api/hash.ts';
 import type { Report } from '../../api/report.ts';
 import { naming } from '../../inputs/file.ts';
 import { BAD_INPUT, exitCodeOf } from '../exit.ts';
@@ -17,7 +18,27 @@ interface Flags extends AnalysisFlags {
   output?: string;
 }
 
-type Outcome = Result | { error: string };
+type Outcome = (Result & { question: string }) | { error: string };
+
+async function readInstance(session: Session, manifestPath: string, instance: Instance) {
+  const loaded = await session.load(resolveFrom(manifestPath, instance.onnx));
+  const propertyPath = resolveFrom(manifestPath, instance.vnnlib);
+  const problem = await session.readProblem(propertyPath);
+  const text = problem.kind === 'vnnlib' ? problem.text : JSON.stringify(problem);
+  const question = await sha256(loaded.model.info.sha256 + text);
+  return { loaded, propertyPath, problem, question };
+}
+
+async function unfinished(session: Session, manifestPath: string, instances: Instance[], results?: ResultsFile) {
+  const { method, arithmetic } = session.flags;
+  const left: Instance[] = [];
+  for (const instance of instances) {
+    if (session.signal.aborted) return instances;
+    const hashQuestion = async () => (await readInstance(session, manifestPath, instance)).question;
+    if (!(await results?.has({ ...instance, method, arithmetic }, hashQuestion))) left.push(instance);
+  }
+  return left;
+}
 
 async function runInstance(
   session: Session,
@@ -27,9 +48,7 @@ async function runInstance(
 ): Promise<Outcome> {
   if (instance.fault) return { error: instance.fault };
   try {
-    const loaded = await session.load(resolveFrom(manifestPath, instance.onnx));
-    const propertyPath = resolveFrom(manifestPath, instance.vnnlib);
-    const problem = await session.readProperty(propertyPath);
+    const { loaded, propertyPath, problem, question } = await readInstance(session, manifestPath, instance);
     const report = await naming(propertyPath, () =>
       loaded.model.verify(problem, session.options({ ownTimeout: instance.timeout }), {
         signal: session.signal,
@@ -37,13 +56,9 @@ async function runInstance(
       }),
     );
     // What was interrupted is left out of the results, and so of the bundle.
-    if (session.signal.aborted) return report;
-    return await session.decorate(
-      loaded,
-      () => problem,
-      report,
-      `${basename(instance.onnx)}, ${basename(instance.vnnlib)}`,
-    );
+    if (session.signal.aborted) return { ...report, question };
+    const title = `${basename(instance.onnx)}, ${basename(instance.vnnlib)}`;
+    return { ...(await session.decorate(loaded, () => problem, report, title)), question };
   } catch (error) {
     if (error instanceof EngineCrashError) await session.restart();
     process.exitCode ??= exitCodeOf(error);
@@ -60,15 +75,16 @@ function outcomeLine({ onnx, vnnlib }: Instance, outcome: Outcome): string {
 
 export async function run(path: string, flags: Flags): Promise<void> {
   const manifestPath = manifestAt(path);
-  const { shard = { index: 0, count: 1 }, method, arithmetic } = flags;
+  const { shard = { index: 0, count: 1 } } = flags;
   const mine = (await readManifest(manifestPath)).filter((_, index) => index % shard.count === shard.index);
   const results = flags.output ? new ResultsFile(flags.output) : undefined;
-  const instances = mine.filter((instance) => !results?.has({ ...instance, method, arithmetic }));
-  if (instances.length < mine.length) {
-    note(field('Resuming', `${counted(mine.length - instances.length, 'instance')} already in ${flags.output}`));
-  }
 
   await Session.run(flags, async (session) => {
+    const instances = await unfinished(session, manifestPath, mine, results);
+    if (instances.length < mine.length) {
+      note(field('Resuming', `${counted(mine.length - instances.length, 'instance')} already in ${flags.output}`));
+    }
+    session.forgetReading();
     const tally = new Tally();
     for (const instance of instances) {
       const position = `${tally.total + 1}/${instances.length}`;

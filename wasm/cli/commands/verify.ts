@@ -7,7 +7,7 @@ import type { AnalysisFlags } from '../options/analysis.ts';
 import { field } from '../output/layout.ts';
 import { note, print, printJson, showProgress } from '../output/streams.ts';
 import { searchProgress, verdictFields } from '../output/verdicts.ts';
-import { competitionResult, standardOutput } from '../output/witness.ts';
+import { competitionResult, flatDeclarations, standardOutput } from '../output/witness.ts';
 import { Session } from '../session.ts';
 
 interface Flags extends AnalysisFlags {
@@ -39,9 +39,10 @@ export async function run(propertyPath: string, flags: Flags): Promise<void> {
   await Session.run(flags, async (session) => {
     const loaded = await session.load(network.path);
     const { model } = loaded;
-    const problem = await session.readProperty(propertyPath);
+    const problem = await session.readProblem(propertyPath);
     await naming(propertyPath, async () => {
-      let declarations = network.name ? await model.declarations(problem) : undefined;
+      const declare = () => (problem.kind === 'vnnlib' ? model.declarations(problem) : flatDeclarations(model.info));
+      let declarations = network.name ? await declare() : undefined;
       if (declarations?.networkName && declarations.networkName !== network.name) {
         throw new InputError(
           `it declares the network "${declarations.networkName}", but --network names "${network.name}"`,
@@ -53,7 +54,7 @@ export async function run(propertyPath: string, flags: Flags): Promise<void> {
         signal: session.signal,
         onProgress: (progress) => showProgress(() => searchProgress(progress)),
       });
-      if (report.counterexample && (resultPath || !flags.json)) declarations ??= await model.declarations(problem);
+      if (report.counterexample && (resultPath || !flags.json)) declarations ??= await declare();
       if (resultPath) writeResult(competitionResult(report, declarations));
       const result = await session.decorate(loaded, () => problem, report, basename(propertyPath));
       if (flags.json) return printJson(result);

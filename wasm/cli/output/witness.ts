@@ -1,6 +1,6 @@
 /** The answers that other programs read: the VNN-LIB standard's, and VNN-COMP's result file. */
 
-import type { Declarations } from '../../api/engine.ts';
+import type { Declarations, ModelInfo } from '../../api/engine.ts';
 import type { Counterexample, Report } from '../../api/report.ts';
 
 /** A file states what must not happen, so `unsat` is a proof. */
@@ -17,6 +17,12 @@ export function decimal(value: number): string {
   const digits = '0'.repeat(Math.max(0, 1 - whole)) + mantissa.replace('.', '').padEnd(whole + 1, '0');
   const point = Math.max(whole, 1);
   return `${value < 0 ? '-' : ''}${digits.slice(0, point)}.${digits.slice(point)}`;
+}
+
+/** For a problem that declares nothing: VNN-LIB 1.0's X and Y. */
+export function flatDeclarations({ inputSize, outputSize }: ModelInfo): Declarations {
+  const flat = (name: string, size: number) => [{ name, elementType: 'Real', shape: [size], offset: 0, size }];
+  return { version: 1, networkName: '', inputs: flat('X', inputSize), outputs: flat('Y', outputSize), constraints: [] };
 }
 
 function assignment({ input, output }: Counterexample, { inputs, outputs }: Declarations): string[] {

@@ -3,8 +3,9 @@ import type { Model } from '../../../wasm/api/engine.ts';
 import { InputError } from '../../../wasm/api/errors.ts';
 import type { Problem } from '../../../wasm/api/problem.ts';
 import type { InputFile } from '../../../wasm/inputs/dataset.ts';
-import { checkFileSize, naming, readProperty, unzip } from '../../../wasm/inputs/file.ts';
+import { checkFileSize, naming, unzip } from '../../../wasm/inputs/file.ts';
 import { kindOf } from '../../../wasm/inputs/kinds.ts';
+import { readProblem } from '../../../wasm/inputs/problem-file.ts';
 import { download } from '../../../wasm/links/download.ts';
 import { Cancelled } from '../input/question.ts';
 import { adoptSource, poseExample, readSource, reread, type Source } from '../input/source.ts';
@@ -48,7 +49,7 @@ function roleOf({ name, bytes }: InputFile, names: string[]): Role {
   const kind = kindOf(bytes);
   if (kind === 'onnx') return 'model';
   if (otherFormats.test(name)) throw new InputError(`${name} is not an ONNX file. Export the network as ONNX.`);
-  return kind === 'vnnlib' ? 'property' : 'input';
+  return kind === 'vnnlib' || kind === 'problem' ? 'property' : 'input';
 }
 
 export async function readFile(file: File): Promise<InputFile> {
@@ -73,7 +74,11 @@ async function poseFiles(network: Model, base: () => Problem, { property, inputs
   const { classNames, featureNames } = base();
   if (property) {
     only([property, ...inputs], 'property or input');
-    const posed: Problem = { version: 1, kind: 'vnnlib', text: await readProperty(property), classNames, featureNames };
+    const read = await readProblem(property);
+    if (read.kind === 'local' && (isLocked('input') || isLocked('region'))) {
+      throw new InputError('The input or the region cannot be changed here.');
+    }
+    const posed: Problem = { classNames, featureNames, ...read };
     await naming(property.name, () => network.describe(posed));
     return { posed };
   }

@@ -1,4 +1,5 @@
 import type { ModelInfo } from '../../../wasm/api/engine.ts';
+import type { Problem } from '../../../wasm/api/problem.ts';
 import type { Detail, Report } from '../../../wasm/api/report.ts';
 import { download } from '../controls/download.ts';
 import type { Action } from '../controls/Menu.tsx';
@@ -23,6 +24,9 @@ function layerBounds(info: ModelInfo, { method, arithmetic }: Report, detail: De
   return { model: info.sha256, method, arithmetic, cases: detail.cases, layers };
 }
 
+/** The first two keys are what the file is known by when it is opened. */
+const saveProblem = ({ version, kind, ...rest }: Problem) => downloadJson('problem.json', { version, kind, ...rest });
+
 /** What can be saved of the work on screen. */
 export function exportActions(): Action[] {
   if (!shown.value) return [];
@@ -37,7 +41,7 @@ export function exportActions(): Action[] {
   };
   const actions = [
     { label: 'Problem as VNN-LIB', run: async () => download('problem.vnnlib', await vnnlib()) },
-    { label: 'Problem as JSON', run: () => downloadJson('problem.json', problem) },
+    { label: 'Problem as JSON', run: () => saveProblem(problem) },
     result && isShown('verdict') && { label: 'Report as JSON', run: () => downloadJson('report.json', summary) },
     result &&
       detail &&
