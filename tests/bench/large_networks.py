@@ -7,6 +7,7 @@ A network already in OUT is kept. Besides the networks and properties, OUT gets:
 
     instances.csv   the paper's shapes
     tanh.csv        the tanh network, apart because not every peer reads Tanh; the sigmoid one is the same function
+    plain.csv       dense networks with no robust training, on which few rows or neurons can be left out
     scaling.csv     untrained dense and convolutional networks with 1, 3 and 10 times the multiply-adds
     networks.json   each network's hidden units, weights, multiply-adds, accuracy and eps
 """
@@ -50,6 +51,12 @@ def six_dense(width: int, activation: Callable[[], nn.Module] = nn.ReLU) -> list
     return [nn.Flatten(), *dense([784, *[width] * 6, 10], activation)]
 
 
+def plain_dense(depth: int, width: int, activation: Callable[[], nn.Module], eps: float) -> Recipe:
+    sizes = [784, *[width] * depth, 10]
+    schedule = Schedule(700, rate=1e-3, batch=64)
+    return Recipe(lambda: [nn.Flatten(), *dense(sizes, activation)], eps, schedule, manifest="plain.csv")
+
+
 def four_convolutions(colours: int, channels: int, stride: int, padding: int, side: int) -> list[nn.Module]:
     """ConvBig, or with stride 1 ConvSuper. `side` is that of the last convolution's output."""
     return [
@@ -81,6 +88,11 @@ RECIPES = {
     "conv_big_mnist": Recipe(partial(four_convolutions, 1, 32, 2, 0, 4), 0.1, brief(1400, 0.05, 0.1, 32, 1.5e-3)),
     "conv_big_cifar": Recipe(partial(four_convolutions, 3, 32, 2, 1, 8), 0.006, brief(500, 0.003, 0.1, 16), "cifar"),
     "conv_super_mnist": Recipe(partial(four_convolutions, 1, 32, 1, 0, 18), 0.1, brief(1000, 0.03, 0.05, 16, 7e-4)),
+    "plain_3x1024_relu": plain_dense(3, 1024, nn.ReLU, 0.015),
+    "plain_4x1024_relu": plain_dense(4, 1024, nn.ReLU, 0.04),
+    "plain_4x300_tanh": plain_dense(4, 300, nn.Tanh, 0.01),
+    "plain_6x500_tanh": plain_dense(6, 500, nn.Tanh, 0.004),
+    "plain_3x1024_sigmoid": plain_dense(3, 1024, nn.Sigmoid, 0.01),
     **{
         f"scale_dense_{times}x": Recipe(partial(six_dense, width), 0.035, manifest="scaling.csv")
         for times, width in ((1, 500), (3, 920), (10, 1740))
