@@ -1,6 +1,7 @@
 #include "search/agenda.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "search/detail.hpp"
@@ -55,7 +56,10 @@ bool Agenda<T>::is_finished() const {
 template <class T>
 void Agenda<T>::step() {
   if (!std::exchange(has_begun_, true)) request_.prediction = run_model(*request_.model, request_.reference);
-  const auto queue = std::ranges::find_if_not(queues_, &Queue::empty);
+  // Choices of pixels may never all be bounded, so one whose bounds have failed is attacked at once.
+  const bool has_failed_choice = !queues_[1].empty() && queues_[1].front()->is_choice();
+  const auto queue =
+      std::find_if_not(queues_.begin() + (has_failed_choice ? 1 : 0), queues_.end(), std::mem_fn(&Queue::empty));
   work_on(*queue, static_cast<Stage>(queue - queues_.begin()));
 }
 

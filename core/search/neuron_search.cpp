@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t heap_bytes = 200'000'000;
 constexpr std::size_t most_jobs = 32;
+/// In one step, since each may take as long as a job.
+constexpr std::size_t most_leaves = 4;
 constexpr std::size_t most_abandoned = 64;
 
 constexpr Schedule split_schedule{.passes = 4, .rate = 0.2, .decay = 0.85};
@@ -91,9 +93,6 @@ void NeuronSearch<T>::run(Job& job) const {
     job.points.push_back(task_.region->nearest(corners[lane]));
     if (!job.subproblems[lane].is_closed()) job.found.offer(task_.judge().examine(*task_.region, job.points.back()));
   }
-  for (Subproblem<T>& subproblem : job.subproblems) {
-    if (!subproblem.is_closed() && !subproblem.can_split() && !job.found.witness) decide(subproblem, job.found);
-  }
 }
 
 /// With nothing left to split, a subproblem is a linear programme.
@@ -137,7 +136,19 @@ void NeuronSearch<T>::file(Subproblem<T> subproblem) {
 }
 
 template <class T>
-void NeuronSearch<T>::step() {
+void NeuronSearch<T>::step_leaves() {
+  const std::span batch = std::span(leaves_).last(std::min(leaves_.size(), most_leaves));
+  std::vector<Standing> found(batch.size());
+  parallel_for(batch.size(), [&](std::size_t k) { decide(batch[k], found[k]); });
+  for (std::size_t k = 0; k < batch.size(); ++k) {
+    standing_.offer(std::move(found[k].witness));
+    file(std::move(batch[k]));
+  }
+  leaves_.resize(leaves_.size() - batch.size());
+}
+
+template <class T>
+void NeuronSearch<T>::step_jobs() {
   std::vector<Job> jobs = take_jobs();
   const Ticks before = ticks_spent();
   parallel_for(jobs.size(), [&](std::size_t k) { run(jobs[k]); });
@@ -149,16 +160,29 @@ void NeuronSearch<T>::step() {
       Subproblem<T>& subproblem = job.subproblems[lane];
       if (lane < job.points.size() && !subproblem.is_closed())
         attack_->suggest(std::move(job.points[lane]), subproblem.owner);
-      file(std::move(subproblem));
+      if (subproblem.is_closed() || subproblem.can_split()) {
+        file(std::move(subproblem));
+      } else {
+        leaves_.push_back(std::move(subproblem));
+      }
     }
+  }
+}
+
+template <class T>
+void NeuronSearch<T>::step() {
+  if (leaves_.empty()) {
+    step_jobs();
+  } else {
+    step_leaves();
   }
   double margin = std::min(closed_margin_, abandoned_margin_);
   if (!heap_.empty()) margin = std::min(margin, heap_.front().bound);
-  for (const auto* list : {&stack_, &unbounded_}) {
+  for (const auto* list : {&stack_, &unbounded_, &leaves_}) {
     for (const Subproblem<T>& subproblem : *list) margin = std::min(margin, subproblem.bound);
   }
   standing_.margin = margin;
-  const bool is_exhausted = heap_.empty() && stack_.empty() && unbounded_.empty();
+  const bool is_exhausted = heap_.empty() && stack_.empty() && unbounded_.empty() && leaves_.empty();
   if (abandoned_ >= most_abandoned || (abandoned_ > 0 && is_exhausted)) {
     const bool leaves_are_exact = (task_.region->is_box() || tightening_->bends().size() == 0) &&
                                   std::ranges::all_of(task_.goal->graph(), is_piecewise_linear<T>);

@@ -31,6 +31,8 @@ class NeuronSearch {
 
   [[nodiscard]] std::vector<Job> take_jobs();
   void run(Job& job) const;
+  void step_jobs();
+  void step_leaves();
   void decide(Subproblem<T>& leaf, Standing& found) const;
   void file(Subproblem<T> subproblem);
   Subproblem<T> pop();
@@ -42,6 +44,7 @@ class NeuronSearch {
   std::vector<Subproblem<T>> unbounded_;  ///< One root per clause, until it has been bounded.
   std::vector<Subproblem<T>> heap_;       ///< The lowest bound on top.
   std::vector<Subproblem<T>> stack_;      ///< Once the heap is full, the search goes depth first.
+  std::vector<Subproblem<T>> leaves_;     ///< With nothing to split, and waiting to be decided.
   std::size_t capacity_;
   double closed_margin_;
   double abandoned_margin_ = infinity;

@@ -178,6 +178,7 @@ void Part<T>::step_search() {
 
 template <class T>
 std::vector<Cell> Part<T>::partition() const {
+  if (is_choice()) return {};
   Cell whole{.verdict = standing_.margin > 0 ? Verdict::certified : Verdict::unknown};
   if (standing_.witness) whole.verdict = Verdict::falsified;
   for (const Parameter& parameter : task_.region->parameters()) whole.ranges.push_back(parameter.range);

@@ -39,6 +39,8 @@ class Part {
   /// The pass that gave `outputs`, if the part keeps it and it succeeded.
   [[nodiscard]] const Bounds<T>* kept_pass() const { return kept_pass_.get(); }
   [[nodiscard]] std::vector<Cell> partition() const;
+  /// Whether it is a narrower choice of pixels, of which there are many, and which has no place on a map.
+  [[nodiscard]] bool is_choice() const { return !place_.is_whole_case && task_.region->parameters().empty(); }
   /// Whether it is wide enough to divide just to show where the property holds, once it is known not to.
   [[nodiscard]] bool is_worth_mapping() const;
 

@@ -164,16 +164,34 @@ describe('an ordinary export is accepted', () => {
     ),
   );
 
+  function speltOut(g: Graph, x: string, idle = (y: string) => y) {
+    const deviations = idle(g.node('Sub', [x, idle(g.node('ReduceMean', [x]))]));
+    const variance = g.node('ReduceMean', [idle(g.node('Pow', [deviations, g.constant([], [2])]))]);
+    return g.node('Div', [deviations, g.node('Sqrt', [g.node('Add', [variance, g.constant([], [1e-5])])])]);
+  }
+
+  test('with a constant that is normalised, which a runtime may fuse and not fold', async () => {
+    const g = new Graph();
+    const y = speltOut(g, g.constant([1, 4], [121.25, 120.1, 119.3, 120.7]));
+    const model = await engine.load(g.bytes(g.node('Add', [g.input([1, 4]), y])));
+    const problem = {
+      version: 1,
+      kind: 'local',
+      input: { values: [0, 0, 0, 0] },
+      region: {},
+      property: { kind: 'class' },
+    };
+    const { bounds } = await model.verify(problem, { method: 'deeppoly' });
+    // onnxruntime's fused kernel gives 1.2636, and exact arithmetic 1.2603.
+    expect(bounds.lower[0]).toBeLessThan(1.2603);
+    expect(bounds.upper[0]).toBeGreaterThan(1.2636);
+  });
+
   test.each<[string, (g: Graph, x: string) => string]>([
     ['as one node', (g, x) => g.node('LayerNormalization', [x, g.constant([4], [1, 1, 1, 1])])],
-    [
-      'spelt out, which runtimes fuse',
-      (g, x) => {
-        const deviations = g.node('Sub', [x, g.node('ReduceMean', [x])]);
-        const variance = g.node('ReduceMean', [g.node('Pow', [deviations, g.constant([], [2])])]);
-        return g.node('Div', [deviations, g.node('Sqrt', [g.node('Add', [variance, g.constant([], [1e-5])])])]);
-      },
-    ],
+    ['spelt out, which runtimes fuse', (g, x) => speltOut(g, x)],
+    ['spelt out around a Dropout', (g, x) => speltOut(g, x, (y) => g.node('Dropout', [y]))],
+    ['spelt out around a factor of one', (g, x) => speltOut(g, x, (y) => g.node('Mul', [g.constant([], [1]), y]))],
   ])('with LayerNormalization %s, whose bounds hold a variance that has cancelled', async (_, normalise) => {
     const g = new Graph();
     const model = await engine.load(g.bytes(normalise(g, g.input([1, 4]))));

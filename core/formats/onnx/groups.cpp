@@ -95,18 +95,24 @@ Tensor divided_sums(Builder& builder, const Tensor& x, const Groups& groups,
 /// about 4nu of the mean square from exact, and so is the effect of the rounding that the deviations are allowed.
 Tensor variance_doubt(Builder& builder, const Tensor& x, const Groups& groups) {
   const Tensor squares = mean_over(builder, apply(builder, {.kind = Activation::Kind::power, .a = 2}, x), groups);
+  Index longest = 0;
+  for (Index group = 0; group < groups.count(); ++group) longest = std::max<Index>(longest, groups[group].size());
+  const Index roundings = 10 * (longest + 16);
+  if (squares.is_constant()) {
+    const double share = precision_of(x.type()).gamma(roundings);
+    return map_constant(squares, x.type(),
+                        [share](Number square) { return Number{0, multiply_up(share, square.range().upper)}; });
+  }
   // A half less a half is zero, give or take the roundings charged to it, of which exact arithmetic has none.
   const Tensor half = Tensor::scalar(0.5, x.type());
   const Tensor halves = builder.copy(half.broadcast(squares.shape()));
   Rows shares(builder);
-  Index longest = 0;
   for (Index group = 0; group < groups.count(); ++group) {
-    longest = std::max(longest, static_cast<Index>(groups[group].size()));
     shares.add(halves[group]);
     shares.add(half[0], {-1});
     shares.end_row();
   }
-  return multiply(builder, squares, shares.finish(squares.shape(), x.type(), 10 * (longest + 16)));
+  return multiply(builder, squares, shares.finish(squares.shape(), x.type(), roundings));
 }
 
 Tensor maximum_over(Builder& builder, const Tensor& x, const Groups& groups) {

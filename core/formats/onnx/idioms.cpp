@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <set>
 
 #include "formats/onnx/producers.hpp"
 
@@ -13,7 +14,9 @@ using Types = std::initializer_list<std::string_view>;
 /// Reads a graph backwards.
 class Ancestry {
  public:
-  explicit Ancestry(const Graph& graph) : graph_(&graph), producers_(graph) {}
+  explicit Ancestry(const Graph& graph) : graph_(&graph), producers_(graph) {
+    for (const StoredTensor& initializer : graph.initializers) initializers_.insert(initializer.name);
+  }
 
   /// The node that makes `name`, if it is of one of `types` and has inputs.
   [[nodiscard]] const NodeProto* maker(std::string_view name, Types types) const {
@@ -25,8 +28,6 @@ class Ancestry {
 
   /// The tensor from which `name` comes through nodes of `types`.
   [[nodiscard]] std::string_view origin(std::string_view name, Types types) const {
-    // The graph is not yet known to be acyclic.
-    constexpr int most_steps = 16;
     for (int step = 0; step < most_steps; ++step) {
       const NodeProto* node = maker(name, types);
       if (node == nullptr) break;
@@ -35,15 +36,43 @@ class Ancestry {
     return name;
   }
 
+  /// The tensor from which `name` comes through nodes that may do nothing, and that a runtime then removes.
+  [[nodiscard]] std::string_view origin_past_idle(std::string_view name) const {
+    for (int step = 0; step < most_steps; ++step) {
+      name = origin(name, {"Cast", "Dropout", "Expand", "Identity"});
+      const NodeProto* node = maker(name, {"Add", "Div", "Mul", "Sub"});
+      if (node == nullptr) break;
+      const bool commutes = node->type == "Add" || node->type == "Mul";
+      if (is_stored(node->inputs.back())) {
+        name = node->inputs.front();
+      } else if (commutes && is_stored(node->inputs.front())) {
+        name = node->inputs.back();
+      } else {
+        break;
+      }
+    }
+    return name;
+  }
+
  private:
+  /// The graph is not yet known to be acyclic.
+  static constexpr int most_steps = 16;
+
+  [[nodiscard]] bool is_stored(std::string_view name) const {
+    name = origin(name, {"Cast", "Expand", "Identity"});
+    const Index producer = producers_.of(name);
+    return producer == given ? initializers_.contains(name) : graph_->nodes[producer].type.starts_with("Constant");
+  }
+
   const Graph* graph_;
   Producers producers_;
+  std::set<std::string_view> initializers_;
 };
 
 /// The x, if `name` is a power of x - ReduceMean(...), or that difference times something.
 std::optional<std::string_view> centred_values(const Ancestry& ancestry, std::string_view name) {
   const auto made_by = [&](std::string_view tensor, Types types) {
-    return ancestry.maker(ancestry.origin(tensor, {"Cast", "Identity"}), types);
+    return ancestry.maker(ancestry.origin_past_idle(tensor), types);
   };
   const NodeProto* square = made_by(name, {"Pow", "Mul"});
   const NodeProto* difference = square != nullptr ? made_by(square->inputs.front(), {"Sub"}) : nullptr;

@@ -159,6 +159,8 @@ TEST_CASE("one pixel is decided where bounds over all of them at once are far to
   CHECK(analyse(below(0.51), input, {PixelNoise{1}}, {.method = Method::optimized}).verdict == Verdict::unknown);
   CHECK(analyse(below(0.51), input, {PixelNoise{1}}).verdict == Verdict::certified);
   CHECK(analyse(below(0.49), input, {PixelNoise{1}}).verdict == Verdict::falsified);
+  // A cell without ranges stands for a whole case, which no part of it may claim to be.
+  CHECK(analyse(below(0.51), input, {PixelNoise{1}}, {.detail = true}).partition.empty());
 }
 
 TEST_CASE("a radius in pixels is a whole number") {

@@ -33,7 +33,7 @@ Tensor reduce(const Node& node) {
 /// A third input comes from `mark_variances`: the values of which this mean is the variance.
 Tensor mean(const Node& node) {
   Tensor result = reduce<mean_over>(node);
-  if (!node.has_input(2) || node.input(2).is_constant()) return result;
+  if (!node.has_input(2)) return result;
   return add(node.builder(), result, over_axes(node, node.input(2).broadcast(node.input(0).shape()), variance_doubt));
 }
 
