@@ -125,7 +125,7 @@ test('an empty label is refused, not filled from another column', async () => {
 });
 
 test('too few labels are refused', async () => {
-  await expect(read('1,2,3\n4,5,6\n', three, {}, idx([1], [2]))).rejects.toThrow(/labels: holds 1 labels for 2 inputs/);
+  await expect(read('1,2,3\n4,5,6\n', three, {}, idx([1], [2]))).rejects.toThrow(/labels holds 1 labels for 2 inputs/);
 });
 
 test.each([

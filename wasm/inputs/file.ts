@@ -42,7 +42,10 @@ export async function naming<T>(name: string, read: () => T | Promise<T>): Promi
     return await read();
   } catch (error) {
     const isNamed = (message: string) => [' ', ':', '.gz '].some((next) => message.startsWith(name + next));
-    if (error instanceof InputError && !isNamed(error.message)) error.message = `${name}: ${error.message}`;
+    if (error instanceof InputError && !isNamed(error.message)) {
+      const isPredicate = /^(?:is|has|holds|needs) /.test(error.message);
+      error.message = `${name}${isPredicate ? '' : ':'} ${error.message}`;
+    }
     throw error;
   }
 }
