@@ -92,7 +92,7 @@ PixelRegion::PixelRegion(const LocalInput& input, RegionPtr enclosure, PixelNois
 std::vector<RegionPtr> PixelRegion::split() const {
   // Beyond this, parts shrink too slowly for their number.
   constexpr Index most_pixels = 3;
-  if (pixels_ > most_pixels || candidates_.size() <= pixels_) return {};
+  if (pixels_ > most_pixels) return {};
   const auto run_start = [this](std::size_t run) {
     return static_cast<std::ptrdiff_t>(run * candidates_.size() / (pixels_ + 1));
   };

@@ -49,7 +49,7 @@ class BallRegion final : public BudgetRegion {
   double spare_;
 };
 
-/// The picture with up to some of its `candidates` in any colour. `enclosure` has all of them so.
+/// The picture with up to some of its `candidates`, but never all, in any colour. `enclosure` has all of them so.
 class PixelRegion final : public BudgetRegion {
  public:
   /// Makes the region of the same noise on fewer candidates.

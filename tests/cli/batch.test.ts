@@ -99,23 +99,24 @@ test('a file that holds no results is not appended to', async () => {
   expect([(await run('batch three.csv --output three.csv')).code, read('three.csv')]).toEqual([2, before]);
 });
 
-test('Ctrl-C keeps the finished results and records nothing for the interrupted instance', async () => {
+/** Presses Ctrl-C once the first of two instances has ended. */
+async function interruptedBatch(...options: string[]) {
   write('mixed.csv', 'toy.onnx,toy.vnnlib,9\nhard.onnx,hard.vnnlib,100\n');
-  const child = start(['batch', 'mixed.csv', '--output', 'mixed.jsonl'], { cwd: folder });
+  const child = start(['batch', 'mixed.csv', ...options], { cwd: folder });
   const ended = finish(child);
   await once(child.stdout, 'data');
   child.kill('SIGINT');
-  expect(await ended).toMatchObject({ code: 130, stdout: expect.stringContaining('after 1 of 2') });
+  return ended;
+}
+
+test('Ctrl-C keeps the finished results and records nothing for the interrupted instance', async () => {
+  const ended = await interruptedBatch('--output', 'mixed.jsonl');
+  expect(ended).toMatchObject({ code: 130, stdout: expect.stringContaining('after 1 of 2') });
   expect(summary(stored('mixed.jsonl'))).toEqual([all[0]]);
 });
 
 test('the interrupted instance is not in the bundle', async () => {
-  write('mixed.csv', 'toy.onnx,toy.vnnlib,9\nhard.onnx,hard.vnnlib,100\n');
-  const child = start(['batch', 'mixed.csv', '--bundle', 'mixed.polycert'], { cwd: folder });
-  const ended = finish(child);
-  await once(child.stdout, 'data');
-  child.kill('SIGINT');
-  await ended;
+  await interruptedBatch('--bundle', 'mixed.polycert');
   const { results, models } = readBundle(readFileSync(join(folder, 'mixed.polycert')));
   expect([results.map(({ title }) => title), Object.keys(models).length]).toEqual([['toy.onnx, toy.vnnlib'], 1]);
 });

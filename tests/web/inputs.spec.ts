@@ -162,6 +162,17 @@ test('a problem that was exported as JSON opens whole', async ({ bench }) => {
   const bytes = await bench.save('Export', 'Problem as JSON');
   await bench.choose('Sticker');
   await expect(bench.verdict).toContainText('sticker');
+  await bench.drop([
+    digitsCsv([
+      [0, 0],
+      [7, 7],
+    ]),
+  ]);
+  await expect(bench.field('Go to row')).toHaveValue('0');
   await bench.drop([file('problem.json', bytes)]);
   await expect(bench.verdict).toHaveAttribute('data-digest', digest);
+  // The verdict is for no row of the file that is still open.
+  await expect(bench.field('Go to row')).toHaveValue('');
+  await bench.button('Next row').click();
+  await expect(bench.field('Go to row')).toHaveValue('0');
 });

@@ -53,7 +53,7 @@ export function NumberField(props: Props) {
       />
       {fault && (
         <span id={faultId} class="number-fault problem">
-          {fault} It is still {formatNumber(props.value, 6)}.
+          {fault} {props.text !== '' && `It is still ${formatNumber(props.value, 6)}.`}
         </span>
       )}
     </>

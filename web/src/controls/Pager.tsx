@@ -5,8 +5,8 @@ import { NumberField } from './NumberField.tsx';
 interface Props {
   /** What is counted, such as "row". */
   noun: string;
-  /** From 0. */
-  index: number;
+  /** From 0. Without one, none of them is on screen. */
+  index?: number;
   count: number;
   onChange(index: number): void;
 }
@@ -14,9 +14,17 @@ interface Props {
 export function Pager({ noun, index, count, onChange }: Props) {
   return (
     <div class="row pager">
-      <Button icon={ChevronLeft} label={`Previous ${noun}`} onClick={() => onChange((index + count - 1) % count)} />
-      <NumberField label={`Go to ${noun}`} value={index} min={0} max={count - 1} integer onChange={onChange} />
-      <Button icon={ChevronRight} label={`Next ${noun}`} onClick={() => onChange((index + 1) % count)} />
+      <Button icon={ChevronLeft} label={`Previous ${noun}`} onClick={() => onChange((index || count) - 1)} />
+      <NumberField
+        label={`Go to ${noun}`}
+        value={index ?? -1}
+        text={index === undefined ? '' : undefined}
+        min={0}
+        max={count - 1}
+        integer
+        onChange={onChange}
+      />
+      <Button icon={ChevronRight} label={`Next ${noun}`} onClick={() => onChange(((index ?? -1) + 1) % count)} />
       <span class="hint">
         {noun}s 0–{(count - 1).toLocaleString('en')}
       </span>

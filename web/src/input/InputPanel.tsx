@@ -90,9 +90,7 @@ function Examples({ problem }: { problem: LocalProblem }) {
           onChange={(invert) => attempt(() => reread({ invert }))}
         />
       )}
-      {count > 1 && (
-        <Pager noun="row" index={row.value ?? 0} count={count} onChange={(to) => attempt(() => showRow(to))} />
-      )}
+      {count > 1 && <Pager noun="row" index={row.value} count={count} onChange={(to) => attempt(() => showRow(to))} />}
     </div>
   );
 }

@@ -72,7 +72,7 @@ export function HelpDialog({ onClose }: { onClose(): void }) {
         <dt>Margin</dt>
         <dd>How far, at least, the property is from failing. Above zero is a proof, rounding included.</dd>
         <dt>Relaxation</dt>
-        <dd>Two straight lines that enclose a neuron’s activation. The neuron is unstable if they differ.</dd>
+        <dd>Two straight lines that enclose a neuron’s activation. The neuron is unstable if it bends between them.</dd>
       </dl>
       <p>
         Drop your own ONNX network, picture, data file or VNN-LIB property anywhere on the page. Everything is computed
